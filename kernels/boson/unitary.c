@@ -1,0 +1,154 @@
+#include "kernels/boson/unitary.h"
+#include "kernels/core/device.h"
+#include "kernels/random/philox.h"
+
+#include <cblas.h>
+#include <complex.h>
+#include <lapacke.h>
+#include <string.h>
+
+/* Rows handled between looks at the stop flag. */
+#define PANEL 32
+/* Closer than this, a matrix is used exactly as given. */
+#define ROUNDING 1e-13
+#define MOST_REPAIR_STEPS 30
+
+void
+mc_unitary_identity (McComplex *unitary, int modes)
+{
+  memset (unitary, 0, sizeof *unitary * modes * modes);
+  for (gsize i = 0; i < (gsize) modes; i++)
+    unitary[i * modes + i].re = 1;
+}
+
+void
+mc_unitary_fourier (McComplex *unitary, int modes)
+{
+  g_autofree McComplex *roots = g_new (McComplex, modes);
+
+  for (int k = 0; k < modes; k++) {
+    const double angle = 2 * G_PI * k / modes;
+    roots[k] = (McComplex){ cos (angle) / sqrt (modes), sin (angle) / sqrt (modes) };
+  }
+  for (gsize j = 0; j < (gsize) modes; j++)
+    for (gsize k = 0; k < (gsize) modes; k++)
+      unitary[j * modes + k] = roots[j * k % modes];
+}
+
+/* Box–Muller, one draw for each entry. */
+static void
+draw_gaussians (double complex *vector, int length, McStream stream, uint32_t which)
+{
+  for (int first = 0; first < length; first += MC_LANES) {
+    const McPhilox draw = mc_draw (stream, first, which);
+    for (int lane = 0; lane < MIN (MC_LANES, length - first); lane++) {
+      const double radius = sqrt (-log (mc_uniform (mc_word_of (draw.word[0], lane), mc_word_of (draw.word[1], lane))));
+      const double angle = 2 * G_PI * mc_uniform (mc_word_of (draw.word[2], lane), mc_word_of (draw.word[3], lane));
+      vector[first + lane] = radius * cos (angle) + radius * sin (angle) * I;
+    }
+  }
+}
+
+/* The Q of a Gaussian matrix's QR decomposition, with R's diagonal made positive, is Haar-distributed. Its Householder
+ * reflections come from independent Gaussian vectors (Stewart, SIAM J. Numer. Anal. 17, 403), so they are drawn
+ * directly and nothing is decomposed. LAPACK's column order gives the transpose, which is as random. */
+gboolean
+mc_unitary_haar (McComplex *unitary, int modes, guint64 seed, guint32 index, const McStop *stop, GError **error)
+{
+  const McStream stream = { seed, MC_DRAW_UNITARY, index };
+  const gsize pitch = modes;
+  double complex *q = (double complex *) unitary;
+  g_autofree double complex *reflections = g_new0 (double complex, pitch *PANEL);
+  g_autofree double complex *work = g_new (double complex, pitch *PANEL);
+  double complex scales[PANEL];
+  double complex block[PANEL * PANEL];
+
+  mc_unitary_identity (unitary, modes);
+  for (int first = (modes - 1) / PANEL * PANEL; first >= 0; first -= PANEL) {
+    const int rest = modes - first;
+    const int count = MIN (PANEL, rest);
+
+    if (!mc_may_continue (stop, error))
+      return FALSE;
+    for (int k = 0; k < count; k++) {
+      double complex *vector = reflections + k * pitch + k;
+      draw_gaussians (vector, rest - k, stream, first + k);
+      LAPACKE_zlarfg_work (rest - k, vector, vector + 1, 1, &scales[k]);
+      q[(first + k) * (pitch + 1)] = creal (*vector) < 0 ? -1 : 1;
+    }
+    LAPACKE_zlarft_work (LAPACK_COL_MAJOR, 'F', 'C', rest, count, reflections, modes, scales, block, PANEL);
+    LAPACKE_zlarfb_work (LAPACK_COL_MAJOR, 'L', 'N', 'F', 'C', rest, rest, count, reflections, modes, block, PANEL,
+                         q + first * (pitch + 1), modes, work, modes);
+  }
+  return TRUE;
+}
+
+/* `excess` becomes rows `first` onwards of UU† − 1. Gives its largest entry. */
+static double
+measure_panel (const McComplex *unitary, int modes, int first, int rows, McComplex *excess)
+{
+  const McComplex one = { 1, 0 };
+  const McComplex zero = { 0, 0 };
+  double largest = 0;
+
+  cblas_zgemm (CblasRowMajor, CblasNoTrans, CblasConjTrans, rows, modes, modes, &one, unitary + (gsize) first * modes,
+               modes, unitary, modes, &zero, excess, modes);
+  for (gsize row = 0; row < (gsize) rows; row++)
+    excess[row * modes + first + row].re -= 1;
+  for (gsize i = 0; i < (gsize) rows * modes; i++) {
+    const double squared = excess[i].re * excess[i].re + excess[i].im * excess[i].im;
+    largest = isnan (squared) ? INFINITY : MAX (largest, squared);
+  }
+  return sqrt (largest);
+}
+
+/* Measures the deviation and, unless `next` is NULL, takes one Newton–Schulz step into it: U − ½(UU† − 1)U. */
+static gboolean
+step (const McComplex *unitary, int modes, McComplex *next, double *deviation, const McStop *stop, GError **error)
+{
+  const McComplex minus_half = { -0.5, 0 };
+  const McComplex one = { 1, 0 };
+  g_autofree McComplex *excess = g_new (McComplex, (gsize) PANEL * modes);
+
+  *deviation = 0;
+  for (int first = 0; first < modes; first += PANEL) {
+    const int rows = MIN (PANEL, modes - first);
+    const gsize offset = (gsize) first * modes;
+
+    if (!mc_may_continue (stop, error))
+      return FALSE;
+    *deviation = fmax (*deviation, measure_panel (unitary, modes, first, rows, excess));
+    if (next == NULL)
+      continue;
+    memcpy (next + offset, unitary + offset, sizeof *next * rows * modes);
+    cblas_zgemm (CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, modes, modes, &minus_half, excess, modes, unitary,
+                 modes, &one, next + offset, modes);
+  }
+  return TRUE;
+}
+
+gboolean
+mc_unitary_repair (McComplex *unitary, int modes, double *deviation, const McStop *stop, GError **error)
+{
+  const gsize bytes = sizeof *unitary * modes * modes;
+  g_auto (McScratch) next = { 0 };
+
+  if (!step (unitary, modes, NULL, deviation, stop, error))
+    return FALSE;
+  if (*deviation <= ROUNDING)
+    return TRUE;
+  if (*deviation <= MC_UNITARY_TOLERANCE && !mc_scratch_alloc (&next, mc_device_host (), bytes, error))
+    return FALSE;
+  for (int steps = 0; next.data != NULL && steps < MOST_REPAIR_STEPS; steps++) {
+    double before = 0;
+    if (!step (unitary, modes, next.data, &before, stop, error))
+      return FALSE;
+    memcpy (unitary, next.data, bytes);
+    /* A step squares the deviation, summed over at most a row. */
+    if (before * before * modes <= ROUNDING / 100)
+      return TRUE;
+  }
+  return mc_fail (error, MC_ERROR_INPUT,
+                  "the matrix is not unitary: UU† misses the identity by %.3g, and rounding explains at most %g",
+                  *deviation, MC_UNITARY_TOLERANCE);
+}

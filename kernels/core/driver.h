@@ -1,0 +1,23 @@
+/* What differs between the CPU and a GPU in device.h. */
+#pragma once
+
+#include "kernels/core/device.h"
+
+typedef struct {
+  gboolean (*open) (McDevice *device, GError **error);
+  char *(*describe) (const McDevice *device);
+  double (*speed) (const McDevice *device);
+  void *(*alloc) (const McDevice *device, gsize bytes, GError **error);
+  void (*free) (const McDevice *device, void *memory);
+  gboolean (*zero) (const McDevice *device, void *memory, gsize bytes, GError **error);
+  gboolean (*upload) (const McDevice *device, void *to, const void *from, gsize bytes, GError **error);
+  gboolean (*download) (const McDevice *device, void *to, const void *from, gsize bytes, GError **error);
+  gboolean (*keep_pace) (const McDevice *device, GError **error); /* may be NULL */
+  McDeviceUsage (*usage) (const McDevice *device);                /* may be NULL */
+} McDriver;
+
+G_GNUC_INTERNAL extern const McDriver mc_cpu_driver;
+G_GNUC_INTERNAL extern const McDriver mc_cuda_driver;
+
+/* Whether the machine has a GPU that this build has code for. */
+G_GNUC_INTERNAL gboolean mc_cuda_present (void);

@@ -1,0 +1,218 @@
+/* The types that arithmetic is written against. A lane is one slot of a SIMD vector under the C compiler and one
+ * thread under nvcc, so the same text compiles to both. */
+#pragma once
+
+#include "kernels/core/type.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __CUDACC__
+
+#define MC_INLINE static __device__ __forceinline__
+#define MC_UNROLL _Pragma ("unroll")
+#define MC_UNROLL_TWICE _Pragma ("unroll 2")
+#define MC_UNROLL_LOADS _Pragma ("unroll 8")
+#define MC_UNROLL_SMALL _Pragma ("unroll")
+#define MC_LANES 1
+#define MC_LANE(value, lane) (value)
+
+typedef double McReal;
+typedef int64_t McBits;  /* the bits of an McReal, or an integer as wide */
+typedef uint32_t McWord; /* 32 random bits */
+
+#else
+
+#define MC_INLINE static inline __attribute__ ((always_inline, unused))
+#define MC_UNROLL _Pragma ("GCC unroll 256")
+#define MC_UNROLL_TWICE _Pragma ("GCC unroll 2")
+#define MC_UNROLL_LOADS
+/* For a count that is a small constant in some callers and unknown in others. */
+#define MC_UNROLL_SMALL _Pragma ("GCC unroll 7")
+#if defined(__AVX512F__)
+#define MC_LANES 8
+#elif defined(__AVX2__)
+#define MC_LANES 4
+#else
+#define MC_LANES 2
+#endif
+#define MC_LANE(value, lane) ((value)[lane])
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+typedef double McReal __attribute__ ((vector_size (8 * MC_LANES)));
+typedef int64_t McBits __attribute__ ((vector_size (8 * MC_LANES)));
+/* Only the low half of each slot counts: that is where the widening multiply reads its operands. */
+typedef uint64_t McWord __attribute__ ((vector_size (8 * MC_LANES)));
+
+#endif
+
+#ifdef __CUDACC__
+
+#define MC_CHOOSE(condition, yes, no) ((condition) ? (yes) : (no))
+
+MC_INLINE McBits
+mc_bits_of (McReal value)
+{
+  return __double_as_longlong (value);
+}
+
+MC_INLINE McReal
+mc_from_bits (McBits bits)
+{
+  return __longlong_as_double (bits);
+}
+
+MC_INLINE McReal
+mc_abs (McReal value)
+{
+  return fabs (value);
+}
+
+MC_INLINE void
+mc_multiply_words (McWord word, uint32_t factor, McWord *high, McWord *low)
+{
+  *high = __umulhi (word, factor);
+  *low = word * factor;
+}
+
+MC_INLINE int
+mc_lowest_bit (uint32_t value)
+{
+  return __ffs ((int) value) - 1;
+}
+
+/* A team is a power-of-two group of neighbouring threads that share a workspace. The whole warp must call these. */
+MC_INLINE McReal
+mc_team_sum (McReal value, int size)
+{
+  for (int distance = size / 2; distance > 0; distance /= 2)
+    value += __shfl_xor_sync (~0U, value, distance);
+  return value;
+}
+
+MC_INLINE void
+mc_team_wait (int size)
+{
+  if (size > 32)
+    __syncthreads ();
+  else
+    __syncwarp ();
+}
+
+#else
+
+#define MC_CHOOSE(condition, yes, no)                                                                                  \
+  ((__typeof__ (yes)) mc_blend ((McBits) (condition), (McBits) (yes), (McBits) (no)))
+
+MC_INLINE McBits
+mc_blend (McBits mask, McBits yes, McBits no)
+{
+  return (mask & yes) | (~mask & no);
+}
+
+MC_INLINE McBits
+mc_bits_of (McReal value)
+{
+  return (McBits) value;
+}
+
+MC_INLINE McReal
+mc_from_bits (McBits bits)
+{
+  return (McReal) bits;
+}
+
+MC_INLINE McReal
+mc_abs (McReal value)
+{
+  return (McReal) ((McBits) value & INT64_MAX);
+}
+
+MC_INLINE void
+mc_multiply_words (McWord word, uint32_t factor, McWord *high, McWord *low)
+{
+#if MC_LANES == 8
+  *low = (McWord) _mm512_mul_epu32 ((__m512i) word, _mm512_set1_epi64 (factor));
+#elif MC_LANES == 4
+  *low = (McWord) _mm256_mul_epu32 ((__m256i) word, _mm256_set1_epi64x (factor));
+#else
+  *low = (word & UINT32_MAX) * factor;
+#endif
+  *high = *low >> 32;
+}
+
+MC_INLINE int
+mc_lowest_bit (uint32_t value)
+{
+  return __builtin_ctz (value);
+}
+
+/* On the CPU a team is one thread. */
+MC_INLINE McReal
+mc_team_sum (McReal value, int size G_GNUC_UNUSED)
+{
+  return value;
+}
+
+MC_INLINE void
+mc_team_wait (int size G_GNUC_UNUSED)
+{
+}
+
+#endif
+
+MC_INLINE McReal
+mc_splat (double value)
+{
+  const McReal zero = { 0 };
+  return value - zero;
+}
+
+MC_INLINE McBits
+mc_splat_bits (int64_t value)
+{
+  const McBits zero = { 0 };
+  return zero + value;
+}
+
+MC_INLINE McWord
+mc_splat_word (uint32_t value)
+{
+  const McWord zero = { 0 };
+  return zero + value;
+}
+
+MC_INLINE McBits
+mc_lane_numbers (void)
+{
+  McBits numbers = mc_splat_bits (0);
+  MC_UNROLL
+  for (int lane = 0; lane < MC_LANES; lane++)
+    MC_LANE (numbers, lane) = lane;
+  return numbers;
+}
+
+/* floor(log2(value)) for a positive normal value; -1023 for zero. */
+MC_INLINE McBits
+mc_exponent (McReal value)
+{
+  return (mc_bits_of (value) >> 52) - 1023;
+}
+
+MC_INLINE McReal
+mc_normal_power_of_two (McBits exponent)
+{
+  return mc_from_bits ((exponent + 1023) << 52);
+}
+
+/* 2^exponent, with the exponent held to the normal range. */
+MC_INLINE McReal
+mc_power_of_two (McBits exponent)
+{
+  exponent = MC_CHOOSE (exponent < -1022, mc_splat_bits (-1022), exponent);
+  exponent = MC_CHOOSE (exponent > 1023, mc_splat_bits (1023), exponent);
+  return mc_normal_power_of_two (exponent);
+}

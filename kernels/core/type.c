@@ -1,0 +1,40 @@
+#include "kernels/core/type.h"
+
+static const struct {
+  const char *name;
+  gsize size;
+} types[MC_TYPES] = {
+  [MC_INT16] = { "int16", 2 },   [MC_INT32] = { "int32", 4 },     [MC_INT64] = { "int64", 8 },
+  [MC_UINT64] = { "uint64", 8 }, [MC_FLOAT64] = { "float64", 8 }, [MC_COMPLEX128] = { "complex128", 16 },
+};
+
+gsize
+mc_type_size (McType type)
+{
+  return types[type].size;
+}
+
+const char *
+mc_type_name (McType type)
+{
+  return types[type].name;
+}
+
+#define ORDER(type) ((*(const type *) left > *(const type *) right) - (*(const type *) left < *(const type *) right))
+
+int
+mc_type_compare (McType type, const void *left, const void *right)
+{
+  switch (type) {
+  case MC_INT16:
+    return ORDER (gint16);
+  case MC_INT32:
+    return ORDER (gint32);
+  case MC_INT64:
+    return ORDER (gint64);
+  case MC_UINT64:
+    return ORDER (guint64);
+  default:
+    return ORDER (double);
+  }
+}

@@ -1,0 +1,22 @@
+/* The element types of arrays and columns. */
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+typedef enum { MC_INT16, MC_INT32, MC_INT64, MC_UINT64, MC_FLOAT64, MC_COMPLEX128, MC_TYPES } McType;
+
+typedef struct {
+  double re, im;
+} McComplex;
+
+gsize mc_type_size (McType type);
+
+/* NumPy's name for the type. */
+const char *mc_type_name (McType type);
+
+/* Orders two values of a real type, as strcmp does. */
+int mc_type_compare (McType type, const void *left, const void *right);
+
+G_END_DECLS

@@ -1,0 +1,176 @@
+/* What one row adds to each kind of histogram. */
+#pragma once
+
+#ifdef __CUDACC__
+#include "kernels/histogram/counter.cuh"
+#else
+#include "kernels/histogram/counter_cpu.h"
+#endif
+
+MC_INLINE void
+mc_count_weight (McCounter *counter, double weight)
+{
+  counter->totals.w += weight;
+  counter->totals.ww += weight * weight;
+  counter->totals.heaviest = weight > counter->totals.heaviest ? weight : counter->totals.heaviest;
+  counter->totals.rows++;
+}
+
+/* How many of the first `among` photons are in `mode`. */
+MC_INLINE int
+mc_photons_in (int32_t mode, const int32_t *modes, int among)
+{
+  int found = 0;
+  MC_UNROLL_SMALL
+  for (int k = 0; k < among; k++)
+    found += modes[k] == mode;
+  return found;
+}
+
+/* A photon that joins m others raises x(x − 1) by 2m. */
+MC_INLINE void
+mc_count_modes (McCounter *counter, int photons, const int32_t *modes, double weight)
+{
+  const double squared = weight * weight;
+
+  MC_UNROLL_SMALL
+  for (int j = 0; j < photons; j++)
+    if (modes[j] >= 0)
+      mc_counter_add (counter, modes[j], weight, squared, squared * (2 * mc_photons_in (modes[j], modes, j)));
+}
+
+MC_INLINE uint32_t
+mc_pair_bin (uint32_t one, uint32_t other)
+{
+  const uint32_t high = one > other ? one : other;
+  return high * (high + 1) / 2 + (one + other - high);
+}
+
+/* A bin with x = nᵢnₖ is reached by x ordered pairs of photons, and each adds x − 1 to x(x − 1). */
+MC_INLINE void
+mc_count_pairs (McCounter *counter, int photons, const int32_t *modes, double weight)
+{
+  const double squared = weight * weight;
+  int together[MC_MAX_KEY_WORDS];
+
+  MC_UNROLL_SMALL
+  for (int j = 0; j < photons; j++) {
+    together[j] = mc_photons_in (modes[j], modes, photons);
+    if (modes[j] < 0)
+      continue;
+    MC_UNROLL_SMALL
+    for (int k = 0; k <= j; k++) {
+      if (modes[k] < 0)
+        continue;
+      const double orders = 1 + (k < j && modes[k] == modes[j]);
+      mc_counter_add (counter, mc_pair_bin (modes[j], modes[k]), orders * weight, orders * squared,
+                      orders * squared * (together[j] * together[k] - 1));
+    }
+  }
+}
+
+/* As unsigned numbers, lost photons sort last. */
+MC_INLINE void
+mc_pattern_key (int photons, const int32_t *modes, uint32_t *key)
+{
+  for (int j = 0; j < photons; j++) {
+    int place = 0;
+    for (int k = 0; k < photons; k++)
+      place +=
+          (uint64_t) (uint32_t) modes[k] * MC_MAX_KEY_WORDS + k < (uint64_t) (uint32_t) modes[j] * MC_MAX_KEY_WORDS + j;
+    key[place] = modes[j];
+  }
+}
+
+MC_INLINE void
+mc_partition_key (const McBinning *binning, const int32_t *modes, uint32_t *key)
+{
+  for (int group = 0; group < binning->groups; group++)
+    key[group] = 0;
+  for (int j = 0; j < binning->width; j++)
+    if (modes[j] >= 0 && binning->group_of_mode[modes[j]] >= 0)
+      key[binning->group_of_mode[modes[j]]]++;
+}
+
+MC_INLINE double
+mc_value_at (McType type, const void *values, size_t index)
+{
+  switch (type) {
+  case MC_INT16:
+    return ((const int16_t *) values)[index];
+  case MC_INT32:
+    return ((const int32_t *) values)[index];
+  case MC_INT64:
+    return (double) ((const int64_t *) values)[index];
+  case MC_UINT64:
+    return (double) ((const uint64_t *) values)[index];
+  default:
+    return ((const double *) values)[index];
+  }
+}
+
+MC_INLINE void
+mc_distinct_key (const McBinning *binning, const void *values, size_t row, uint32_t *key)
+{
+  for (size_t i = 0; i < (size_t) binning->width; i++) {
+    const size_t index = row * binning->width + i;
+    if (binning->type == MC_INT16 || binning->type == MC_INT32) {
+      key[i] = (uint32_t) (int32_t) mc_value_at (binning->type, values, index);
+      continue;
+    }
+    /* −0 and +0 are one value. */
+    const uint64_t bits = mc_value_at (binning->type, values, index) == 0 ? 0 : ((const uint64_t *) values)[index];
+    key[2 * i] = (uint32_t) bits;
+    key[2 * i + 1] = (uint32_t) (bits >> 32);
+  }
+}
+
+/* Intervals include their lower edge, and the last includes its upper edge too. */
+MC_INLINE uint32_t
+mc_linear_bin (const McBinning *binning, double value)
+{
+  if (value < binning->low)
+    return binning->intervals;
+  if (!(value <= binning->high))
+    return binning->intervals + 1;
+  const int interval = (int) ((value - binning->low) * binning->intervals / (binning->high - binning->low));
+  return interval < binning->intervals ? interval : binning->intervals - 1;
+}
+
+MC_INLINE void
+mc_count_values (McCounter *counter, const McTallyMemory *memory, const void *values, size_t row, double weight)
+{
+  for (uint32_t bin = 0; bin < memory->bins; bin++) {
+    const double weighted = weight * mc_value_at (memory->binning.type, values, row * memory->bins + bin);
+    mc_counter_add (counter, bin, weighted, weight * weighted, weighted * weighted);
+  }
+}
+
+/* `kind` is a compile-time constant, and `width` may be. */
+MC_INLINE void
+mc_count_row (McBinsKind kind, int width, McCounter *counter, const McTallyMemory *memory, const void *values,
+              size_t row, double weight)
+{
+  const int32_t *modes = (const int32_t *) values + row * width;
+  uint32_t key[MC_MAX_KEY_WORDS];
+
+  mc_count_weight (counter, weight);
+  if (kind == MC_BINS_MODE) {
+    mc_count_modes (counter, width, modes, weight);
+  } else if (kind == MC_BINS_PAIR) {
+    mc_count_pairs (counter, width, modes, weight);
+  } else if (kind == MC_BINS_MEAN) {
+    mc_count_values (counter, memory, values, row, weight);
+  } else if (kind == MC_BINS_LINEAR) {
+    const uint32_t bin = mc_linear_bin (&memory->binning, mc_value_at (memory->binning.type, values, row));
+    mc_counter_add (counter, bin, weight, weight * weight, 0);
+  } else {
+    if (kind == MC_BINS_PATTERN)
+      mc_pattern_key (width, modes, key);
+    else if (kind == MC_BINS_PARTITION)
+      mc_partition_key (&memory->binning, modes, key);
+    else
+      mc_distinct_key (&memory->binning, values, row, key);
+    mc_counter_add (counter, mc_dictionary_number (&memory->dictionary, key), weight, weight * weight, 0);
+  }
+}

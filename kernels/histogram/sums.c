@@ -1,0 +1,148 @@
+#include "kernels/histogram/sums.h"
+#include "kernels/histogram/dictionary.h"
+
+#include <string.h>
+
+#define SLOTS_PER_KEY 2
+/* How far ahead a merge asks the cache for its slots. */
+#define LOOK_AHEAD 16
+
+McSums *
+mc_sums_new (int key_words)
+{
+  McSums *sums = g_new0 (McSums, 1);
+  sums->key_words = key_words;
+  return sums;
+}
+
+void
+mc_sums_free (McSums *sums)
+{
+  if (sums == NULL)
+    return;
+  g_free (sums->keys);
+  g_free (sums->moments);
+  g_free (sums->slots);
+  g_free (sums);
+}
+
+static McDictionary
+dictionary_of (const McSums *sums, uint32_t *count)
+{
+  return (McDictionary){ sums->key_words, sums->capacity * SLOTS_PER_KEY - 1, sums->slots, sums->keys, count };
+}
+
+static gboolean
+resize (gpointer array, gsize count, gsize size, GError **error)
+{
+  gpointer resized = g_try_realloc_n (*(gpointer *) array, count, size);
+
+  if (resized == NULL)
+    return mc_fail (error, MC_ERROR_DEVICE, "out of memory for a histogram of %zu bins", count);
+  *(gpointer *) array = resized;
+  return TRUE;
+}
+
+static gboolean
+reserve_keys (McSums *sums, gsize needed, GError **error)
+{
+  if (sums->slots != NULL && needed <= sums->capacity)
+    return TRUE;
+  if (needed > MC_MAX_BINS)
+    return mc_fail (error, MC_ERROR_INPUT, "the histogram would pass %d distinct bins; choose coarser bins",
+                    MC_MAX_BINS);
+
+  const gsize capacity = (gsize) 1 << g_bit_storage (MAX (needed, 2) - 1);
+  if (!resize (&sums->keys, capacity * sums->key_words, sizeof *sums->keys, error)
+      || !resize (&sums->moments, capacity, sizeof *sums->moments, error)
+      || !resize (&sums->slots, capacity * SLOTS_PER_KEY, sizeof *sums->slots, error))
+    return FALSE;
+  sums->capacity = capacity;
+  memset (sums->slots, 0, capacity * SLOTS_PER_KEY * sizeof *sums->slots);
+
+  /* Entered in their old order, the keys get their old numbers. */
+  uint32_t count = 0;
+  const McDictionary dictionary = dictionary_of (sums, &count);
+  for (gsize bin = 0; bin < sums->bins; bin++)
+    mc_dictionary_number (&dictionary, sums->keys + bin * sums->key_words);
+  return TRUE;
+}
+
+static gsize
+bin_of_key (McSums *sums, const McSums *more, gsize from)
+{
+  uint32_t count = sums->bins;
+  const McDictionary dictionary = dictionary_of (sums, &count);
+
+  if (from + LOOK_AHEAD < more->bins)
+    __builtin_prefetch (sums->slots
+                        + mc_dictionary_home (&dictionary, more->keys + (from + LOOK_AHEAD) * more->key_words));
+  const gsize bin = mc_dictionary_number (&dictionary, more->keys + from * more->key_words);
+  if (bin == sums->bins)
+    sums->moments[sums->bins++] = (McMoments){ 0 };
+  return bin;
+}
+
+static gboolean
+reserve_numbered (McSums *sums, gsize bins, GError **error)
+{
+  if (bins <= sums->bins)
+    return TRUE;
+  if (!resize (&sums->moments, bins, sizeof *sums->moments, error))
+    return FALSE;
+  memset (sums->moments + sums->bins, 0, (bins - sums->bins) * sizeof *sums->moments);
+  sums->bins = bins;
+  return TRUE;
+}
+
+gboolean
+mc_sums_merge (McSums *sums, const McSums *more, gsize *places, GError **error)
+{
+  if (!(sums->key_words > 0 ? reserve_keys (sums, sums->bins + more->bins, error)
+                            : reserve_numbered (sums, more->bins, error)))
+    return FALSE;
+
+  for (gsize from = 0; from < more->bins; from++) {
+    const gsize bin = sums->key_words > 0 ? bin_of_key (sums, more, from) : from;
+    sums->moments[bin].wx += more->moments[from].wx;
+    sums->moments[bin].wwx += more->moments[from].wwx;
+    sums->moments[bin].wwxx += more->moments[from].wwxx;
+    if (places != NULL)
+      places[from] = bin;
+  }
+  mc_totals_add (&sums->totals, &more->totals);
+  return TRUE;
+}
+
+typedef struct {
+  const McSums *sums;
+  McType type;
+} KeyOrder;
+
+static int
+compare_keys (gconstpointer left, gconstpointer right, gpointer data)
+{
+  const KeyOrder *order = data;
+  const int words = order->sums->key_words;
+  const uint32_t *one = order->sums->keys + *(const gsize *) left * words;
+  const uint32_t *other = order->sums->keys + *(const gsize *) right * words;
+  const int step = order->type == MC_INT32 ? 1 : 2;
+
+  for (int word = 0; word < words; word += step)
+    if (one[word] != other[word] || one[word + step - 1] != other[word + step - 1])
+      return mc_type_compare (order->type, one + word, other + word);
+  return 0;
+}
+
+gsize *
+mc_sums_order (const McSums *sums, McType type)
+{
+  gsize *bins = g_new (gsize, MAX (sums->bins, 1));
+  KeyOrder order = { sums, type };
+
+  for (gsize bin = 0; bin < sums->bins; bin++)
+    bins[bin] = bin;
+  if (sums->key_words > 0)
+    qsort_r (bins, sums->bins, sizeof *bins, compare_keys, &order);
+  return bins;
+}

@@ -1,0 +1,35 @@
+/* A histogram's raw sums on the host. Sums of disjoint samples add up to the sums of all. */
+#pragma once
+
+#include "kernels/core/error.h"
+#include "kernels/histogram/binning.h"
+
+G_BEGIN_DECLS
+
+/* About 10 GB with the keys of a dozen photons. */
+#define MC_MAX_BINS (1 << 27)
+
+typedef struct {
+  int key_words; /* 0 for numbered bins */
+  gsize bins;
+  uint32_t *keys;
+  McMoments *moments;
+  McTotals totals;
+
+  /*< private >*/
+  gsize capacity;
+  uint32_t *slots;
+} McSums;
+
+/* No bins yet: the first merge brings them. */
+McSums *mc_sums_new (int key_words);
+void mc_sums_free (McSums *sums);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (McSums, mc_sums_free)
+
+/* Reads only the public members of `more`. `places`, unless NULL, receives the bin that each of its bins went to. */
+gboolean mc_sums_merge (McSums *sums, const McSums *more, gsize *places, GError **error);
+
+/* The bins in ascending order of their keys, read as values of `type`. Free with g_free. */
+gsize *mc_sums_order (const McSums *sums, McType type);
+
+G_END_DECLS

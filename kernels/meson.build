@@ -1,0 +1,67 @@
+kernel_sources = files(
+  'boson/bmcte.c',
+  'boson/circuit.c',
+  'boson/unitary.c',
+  'core/cpu_driver.c',
+  'core/device.c',
+  'core/error.c',
+  'core/parallel.c',
+  'core/type.c',
+  'histogram/binning.c',
+  'histogram/sums.c',
+  'histogram/tally.c',
+  'permanent/permanent.c',
+  'random/alias.c',
+)
+# Compiled once for each instruction set.
+simd_sources = files('boson/bmcte_cpu.c', 'histogram/tally_cpu.c', 'permanent/permanent_cpu.c')
+cuda_sources = ['boson/bmcte.cu', 'histogram/tally.cu', 'permanent/permanent.cu']
+
+kernel_dependencies = [glib, libm, dependency('openmp'), dependency('lapacke'), dependency('openblas', 'blas', include_type: 'system')]
+
+instruction_sets = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64'
+  instruction_sets += {
+    'avx2': ['-mavx2', '-mfma'],
+    'avx512': ['-mavx512f', '-mavx512dq', '-mavx512vl', '-mfma'],
+  }
+endif
+simd_libraries = []
+foreach name, flags : instruction_sets
+  simd_libraries += static_library('mc-' + name, simd_sources,
+    c_args: flags + ['-DMC_ISA=' + name, '-ffp-contract=fast'],
+    include_directories: top, dependencies: glib, pic: true)
+endforeach
+
+if nvcc.found()
+  toolkit = fs.parent(fs.parent(run_command('readlink', '-f', nvcc.full_path(), check: true).stdout().strip()))
+  kernel_sources += files('core/cuda_driver.c')
+  # The static runtime lets the library load on machines with no CUDA at all.
+  kernel_dependencies += [
+    declare_dependency(compile_args: toolkit == '/usr' ? [] : ['-isystem', toolkit / 'include']),
+    cc.find_library('cudart_static', dirs: [toolkit / 'lib64', toolkit / 'lib']),
+    dependency('threads'), dependency('dl'), cc.find_library('rt'),
+  ]
+
+  nvcc_flags = ['-std=c++17', '-O3', '-lineinfo', '-I' + meson.project_source_root(), '-I' + meson.project_build_root(),
+    '-Xcompiler=-fPIC,-Wall,-fno-exceptions,-fno-threadsafe-statics']
+  foreach flag : run_command('pkg-config', '--cflags-only-I', 'glib-2.0', check: true).stdout().split()
+    nvcc_flags += ['-isystem', flag.substring(2)]
+  endforeach
+  nvcc_flags += get_option('werror') ? ['-Werror=all-warnings', '-Xcompiler=-Werror'] : []
+  foreach architecture : get_option('gpus')
+    nvcc_flags += '-gencode=arch=compute_@0@,code=sm_@0@'.format(architecture)
+  endforeach
+  nvcc_flags += '-gencode=arch=compute_@0@,code=compute_@0@'.format(get_option('oldest_gpu'))
+
+  # meson's own CUDA support misses changes to headers.
+  foreach source : cuda_sources
+    kernel_sources += custom_target(input: source, output: '@BASENAME@.cu.o', depfile: '@BASENAME@.cu.d',
+      command: [nvcc, nvcc_flags, '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'])
+  endforeach
+endif
+
+kernels_library = shared_library('mckernels', kernel_sources,
+  include_directories: top, dependencies: kernel_dependencies, link_whole: simd_libraries,
+  link_args: '-Wl,--exclude-libs,libcudart_static.a', version: meson.project_version(), install: true)
+kernels = declare_dependency(link_with: kernels_library, include_directories: top, dependencies: [glib, libm])

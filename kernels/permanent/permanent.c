@@ -1,0 +1,84 @@
+#include "kernels/permanent/backend.h"
+#include "kernels/permanent/matrices.h"
+
+#define LAUNCH_SECONDS 0.04
+
+double
+mc_permanent_cost (McEntries entries, int size)
+{
+  const double per_column = entries == MC_ENTRIES_COMPLEX ? 10 : 3;
+  return ldexp (per_column * size, size - 2) + 16.0 * size * size + 1;
+}
+
+/* The permanent of no rows is 1. */
+static gboolean
+fill_with_ones (const McDevice *device, const McMatrices *matrices, void *permanents, GError **error)
+{
+  const McField field = MC_FIELD_OF (matrices->entries);
+  g_autofree double *ones = g_new0 (double, matrices->count *field);
+
+  for (gsize i = 0; i < matrices->count; i++)
+    ones[i * field] = 1;
+  return mc_device_upload (device, permanents, ones, matrices->count * field * sizeof *ones, error);
+}
+
+static McMatrices
+some_of (const McMatrices *matrices, gsize first, gsize most)
+{
+  McMatrices some = *matrices;
+
+  some.count = MIN (most, matrices->count - first);
+  if (some.rows != NULL)
+    some.rows += first * some.size;
+  else
+    some.data += first * some.size * some.pitch * MC_STORED_FIELD_OF (some.entries);
+  return some;
+}
+
+/* Cuts the work into launches short enough to stop between: several whole matrices, or a share of one. */
+static gboolean
+sum_in_launches (const McDevice *device, const McMatrices *matrices, double *permanents, const McStop *stop,
+                 GError **error)
+{
+  const McPermanentBackend *backend = MC_BACKEND (mc_permanent, device);
+  const double per_launch =
+      LAUNCH_SECONDS * mc_device_speed (device) / mc_permanent_cost (matrices->entries, matrices->size);
+  const gsize most = (gsize) MAX (1, per_launch);
+
+  for (gsize first = 0; first < matrices->count; first += most) {
+    const McMatrices some = some_of (matrices, first, most);
+    const int part_bits = backend->choose_part_bits (device, &some);
+    const guint64 all_parts = G_GUINT64_CONSTANT (1) << part_bits;
+    McGlynnShare share = { part_bits, 0, all_parts };
+
+    while (share.parts > backend->width (device) && (double) share.parts > per_launch * (double) all_parts)
+      share.parts /= 2;
+    for (; share.first_part < all_parts; share.first_part += share.parts) {
+      if ((first > 0 || share.first_part > 0)
+          && !(mc_device_keep_pace (device, error) && mc_may_continue (stop, error)))
+        return FALSE;
+      if (!backend->sum (device, &some, &share, permanents + first * MC_FIELD_OF (some.entries), error))
+        return FALSE;
+    }
+  }
+  return TRUE;
+}
+
+gboolean
+mc_permanents (const McDevice *device, const McMatrices *matrices, void *permanents, const McStop *stop, GError **error)
+{
+  if (matrices->size > MC_PERMANENT_MAX_SIZE)
+    return mc_fail (error, MC_ERROR_INPUT, "the matrix is %d×%d, but permanents go up to %d×%d", matrices->size,
+                    matrices->size, MC_PERMANENT_MAX_SIZE, MC_PERMANENT_MAX_SIZE);
+  if (matrices->count == 0)
+    return TRUE;
+  if (matrices->size == 0)
+    return fill_with_ones (device, matrices, permanents, error);
+
+  const McPermanentBackend *backend = MC_BACKEND (mc_permanent, device);
+  McMatrices pitched = *matrices;
+  pitched.pitch = MAX (pitched.pitch, pitched.size);
+  if (pitched.size <= backend->small_size + (pitched.entries != MC_ENTRIES_COMPLEX))
+    return backend->expand (device, &pitched, permanents, error);
+  return sum_in_launches (device, &pitched, permanents, stop, error);
+}

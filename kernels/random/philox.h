@@ -1,0 +1,54 @@
+/* Philox4x32-10 (Salmon, Moraes, Dror and Shaw, SC11) on lanes. A draw is a pure function of where it is used, so
+ * batches, threads, fusion and the processor cannot change it. */
+#pragma once
+
+#include "kernels/core/lanes.h"
+#include "kernels/random/stream.h"
+
+typedef struct {
+  McWord word[4];
+} McPhilox;
+
+MC_INLINE McPhilox
+mc_philox (McPhilox counter, uint64_t key)
+{
+  uint32_t key_low = (uint32_t) key;
+  uint32_t key_high = (uint32_t) (key >> 32);
+
+  MC_UNROLL
+  for (int round = 0; round < 10; round++) {
+    McPhilox next;
+    mc_multiply_words (counter.word[2], 0xCD9E8D57, &next.word[0], &next.word[1]);
+    mc_multiply_words (counter.word[0], 0xD2511F53, &next.word[2], &next.word[3]);
+    next.word[0] ^= counter.word[1] ^ key_low;
+    next.word[2] ^= counter.word[3] ^ key_high;
+    counter = next;
+    key_low += 0x9E3779B9;
+    key_high += 0xBB67AE85;
+  }
+  return counter;
+}
+
+/* Block `block` (below 2^24) of the words of samples `first` onwards, one sample in each lane. */
+MC_INLINE McPhilox
+mc_draw (McStream stream, uint64_t first, uint32_t block)
+{
+  const McBits sample = mc_lane_numbers () + (int64_t) first;
+  const McPhilox counter = { { (McWord) sample, (McWord) (sample >> 32), mc_splat_word (stream.problem),
+                               mc_splat_word ((uint32_t) stream.purpose << 24 | block) } };
+  return mc_philox (counter, stream.seed);
+}
+
+/* One lane's 32 bits. */
+MC_INLINE uint32_t
+mc_word_of (McWord word, int lane G_GNUC_UNUSED)
+{
+  return (uint32_t) MC_LANE (word, lane);
+}
+
+/* Uniform on the open interval (0, 1), from 52 bits. */
+MC_INLINE double
+mc_uniform (uint32_t high, uint32_t low)
+{
+  return ((double) ((uint64_t) high << 20 | low >> 12) + 0.5) * 0x1p-52;
+}

@@ -1,0 +1,13 @@
+/* Names a sequence of random draws. */
+#pragma once
+
+#include <stdint.h>
+
+/* Keeps equal seeds on different kinds of element unrelated. The values decide what a seed gives: never renumber. */
+typedef enum { MC_DRAW_UNITARY = 1, MC_DRAW_MODES = 2 } McPurpose;
+
+typedef struct {
+  uint64_t seed;
+  McPurpose purpose;
+  uint32_t problem;
+} McStream;
