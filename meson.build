@@ -26,3 +26,5 @@ config.set('MC_OLDEST_CUDA_ARCHITECTURE', get_option('oldest_gpu'))
 configure_file(output: 'config.h', configuration: config)
 
 subdir('kernels')
+subdir('elements')
+subdir('plugins')

@@ -8,6 +8,7 @@ kernel_sources = files(
   'core/parallel.c',
   'core/type.c',
   'histogram/binning.c',
+  'histogram/estimate.c',
   'histogram/sums.c',
   'histogram/tally.c',
   'permanent/permanent.c',

@@ -35,6 +35,18 @@ mc_unitary_fourier (McComplex *unitary, int modes)
       unitary[j * modes + k] = roots[j * k % modes];
 }
 
+void
+mc_unitary_transpose (McComplex *unitary, int modes)
+{
+  for (gsize row = 0; row < (gsize) modes; row++) {
+    for (gsize column = 0; column < row; column++) {
+      const McComplex below = unitary[row * modes + column];
+      unitary[row * modes + column] = unitary[column * modes + row];
+      unitary[column * modes + row] = below;
+    }
+  }
+}
+
 /* Box–Muller, one draw for each entry. */
 static void
 draw_gaussians (double complex *vector, int length, McStream stream, uint32_t which)

@@ -17,6 +17,8 @@ void mc_unitary_identity (McComplex *unitary, int modes);
 /* U[j][k] = exp(2πi·jk/N)/√N. */
 void mc_unitary_fourier (McComplex *unitary, int modes);
 
+void mc_unitary_transpose (McComplex *unitary, int modes);
+
 /* Number `index` of the seed's Haar-random unitaries. */
 gboolean mc_unitary_haar (McComplex *unitary, int modes, guint64 seed, guint32 index, const McStop *stop,
                           GError **error);

@@ -1,6 +1,8 @@
 /* What one row adds to each kind of histogram. */
 #pragma once
 
+#include "kernels/histogram/pairs.h"
+
 #ifdef __CUDACC__
 #include "kernels/histogram/counter.cuh"
 #else
@@ -37,13 +39,6 @@ mc_count_modes (McCounter *counter, int photons, const int32_t *modes, double we
   for (int j = 0; j < photons; j++)
     if (modes[j] >= 0)
       mc_counter_add (counter, modes[j], weight, squared, squared * (2 * mc_photons_in (modes[j], modes, j)));
-}
-
-MC_INLINE uint32_t
-mc_pair_bin (uint32_t one, uint32_t other)
-{
-  const uint32_t high = one > other ? one : other;
-  return high * (high + 1) / 2 + (one + other - high);
 }
 
 /* A bin with x = nᵢnₖ is reached by x ordered pairs of photons, and each adds x − 1 to x(x − 1). */

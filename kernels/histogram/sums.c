@@ -96,7 +96,7 @@ reserve_numbered (McSums *sums, gsize bins, GError **error)
 }
 
 gboolean
-mc_sums_merge (McSums *sums, const McSums *more, gsize *places, GError **error)
+mc_sums_merge (McSums *sums, const McSums *more, GError **error)
 {
   if (!(sums->key_words > 0 ? reserve_keys (sums, sums->bins + more->bins, error)
                             : reserve_numbered (sums, more->bins, error)))
@@ -107,11 +107,26 @@ mc_sums_merge (McSums *sums, const McSums *more, gsize *places, GError **error)
     sums->moments[bin].wx += more->moments[from].wx;
     sums->moments[bin].wwx += more->moments[from].wwx;
     sums->moments[bin].wwxx += more->moments[from].wwxx;
-    if (places != NULL)
-      places[from] = bin;
   }
   mc_totals_add (&sums->totals, &more->totals);
   return TRUE;
+}
+
+void
+mc_sums_zero (McSums *sums)
+{
+  memset (sums->moments, 0, sums->bins * sizeof *sums->moments);
+  sums->totals = (McTotals){ 0 };
+}
+
+void
+mc_sums_make_one_row (McSums *sums)
+{
+  for (gsize bin = 0; bin < sums->bins; bin++) {
+    const double value = sums->moments[bin].wx / sums->totals.w;
+    sums->moments[bin] = (McMoments){ value, value, value * value };
+  }
+  sums->totals = (McTotals){ 1, 1, 1, 1 };
 }
 
 typedef struct {

@@ -26,8 +26,14 @@ McSums *mc_sums_new (int key_words);
 void mc_sums_free (McSums *sums);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (McSums, mc_sums_free)
 
-/* Reads only the public members of `more`. `places`, unless NULL, receives the bin that each of its bins went to. */
-gboolean mc_sums_merge (McSums *sums, const McSums *more, gsize *places, GError **error);
+/* Reads only the public members of `more`. */
+gboolean mc_sums_merge (McSums *sums, const McSums *more, GError **error);
+
+/* Keeps the bins and their keys. */
+void mc_sums_zero (McSums *sums);
+
+/* Turns them into the sums of one row of weight 1, whose x is each bin's estimate. */
+void mc_sums_make_one_row (McSums *sums);
 
 /* The bins in ascending order of their keys, read as values of `type`. Free with g_free. */
 gsize *mc_sums_order (const McSums *sums, McType type);

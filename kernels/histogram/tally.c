@@ -144,7 +144,7 @@ take_own_moments (const McTallyMemory *memory, McSums *sums)
                          .moments = memory->own_moments + (gsize) thread * memory->own_pitch };
     McSums by_number = { .bins = sums->bins, .moments = sums->moments };
 
-    mc_sums_merge (&by_number, &own, NULL, NULL);
+    mc_sums_merge (&by_number, &own, NULL);
     memset (own.moments, 0, own.bins * sizeof *own.moments);
   }
 }
@@ -180,7 +180,7 @@ set_aside (McTally *tally, GError **error)
   if (taken == NULL)
     return FALSE;
   if (tally->set_aside != NULL)
-    return mc_sums_merge (tally->set_aside, taken, NULL, error);
+    return mc_sums_merge (tally->set_aside, taken, error);
   tally->set_aside = g_steal_pointer (&taken);
   return TRUE;
 }

@@ -1,0 +1,208 @@
+#include "elements/base/bins.h"
+#include "kernels/histogram/sums.h"
+
+#include <math.h>
+
+/* A file gives every problem a value for each pattern that any of them met. */
+#define MOST_PATTERN_CELLS (1 << 30)
+
+enum { OVER_SAMPLES, OVER_PROBLEMS };
+static const char *const over_names[] = { "samples", "problems", NULL };
+
+const GstMcSetting gst_mc_bins_settings[] = {
+  GST_MC_SETTING ("bins", GST_MC_CHOICE, GstMcBins, kind, NULL,
+                  "What is estimated; unset, it suits the column and the other settings, and is mode for photons",
+                  .choices = mc_bins_names),
+  GST_MC_SETTING ("column", GST_MC_TEXT, GstMcBins, column, NULL,
+                  "The column that is counted; unset, modes or else the last"),
+  GST_MC_SETTING ("groups", GST_MC_TEXT, GstMcBins, groups, NULL,
+                  "The groups of modes for bins=partition, as in 0-3;4-7 or [0,1],[2,3]"),
+  GST_MC_SETTING ("range", GST_MC_TEXT, GstMcBins, range, NULL, "LOW,HIGH for bins=linear"),
+  GST_MC_SETTING ("num-bins", GST_MC_COUNT, GstMcBins, intervals, "100", "The number of intervals for bins=linear",
+                  .least = 1, .most = 1 << 24),
+  GST_MC_SETTING ("over", GST_MC_CHOICE, GstMcBins, over, "samples",
+                  "With problems, the problems' estimates are averaged and the error is from their spread",
+                  .choices = over_names),
+  { 0 },
+};
+
+static gboolean
+parse_span (const char *text, int group, const McBinning *binning, int32_t *group_of_mode, GError **error)
+{
+  g_auto (GStrv) ends = g_strsplit (text, "-", 2);
+  guint64 first = 0;
+  guint64 last = 0;
+
+  if (ends[0] == NULL || !gst_mc_parse_count (ends[0], &first) || !gst_mc_parse_count (ends[ends[1] != NULL], &last)
+      || first > last)
+    return mc_fail (error, MC_ERROR_SETTING, "'%s' is not a mode or a span of modes such as 0-3", text);
+  if (last >= (guint64) binning->modes)
+    return mc_fail (error, MC_ERROR_SETTING, "there is no mode %" G_GUINT64_FORMAT ": they go from 0 to %d", last,
+                    binning->modes - 1);
+  for (guint64 mode = first; mode <= last; mode++) {
+    if (group_of_mode[mode] >= 0)
+      return mc_fail (error, MC_ERROR_SETTING, "mode %" G_GUINT64_FORMAT " is listed twice", mode);
+    group_of_mode[mode] = group;
+  }
+  return TRUE;
+}
+
+gboolean
+gst_mc_parse_groups (const char *text, McBinning *binning, GError **error)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  g_auto (GStrv) groups = g_regex_split_simple ("[;|/]|(?<=[\\])])\\s*,?\\s*(?=[\\[(])", valid, 0, 0);
+  int32_t *group_of_mode = g_new (int32_t, binning->modes);
+
+  binning->group_of_mode = memset (group_of_mode, -1, binning->modes * sizeof *group_of_mode);
+  if (strpbrk (text, ", ") != NULL && strpbrk (text, ";|/[(") == NULL)
+    return mc_fail (error, MC_ERROR_SETTING, "could be one group or several; write [0,1],[2,3] or 0-1;2-3");
+  if (strchr (text, ':') != NULL)
+    return mc_fail (error, MC_ERROR_SETTING, "a span of modes is written 0-3, and includes both ends");
+  for (char **group = groups; *group != NULL; group++) {
+    g_auto (GStrv) spans = gst_mc_split_list (*group);
+    for (char **span = spans; *span != NULL; span++)
+      if (!parse_span (*span, binning->groups, binning, group_of_mode, error))
+        return FALSE;
+    binning->groups += spans[0] != NULL;
+  }
+  if (binning->groups < 1 || binning->groups > MC_MAX_KEY_WORDS)
+    return mc_fail (error, MC_ERROR_SETTING, "must list from 1 to %d groups", MC_MAX_KEY_WORDS);
+  return TRUE;
+}
+
+static gboolean
+parse_real (const char *text, double *value)
+{
+  char *end = NULL;
+
+  *value = g_ascii_strtod (text, &end);
+  return end != text && *end == '\0';
+}
+
+static gboolean
+parse_range (const char *text, McBinning *binning, GError **error)
+{
+  g_auto (GStrv) ends = gst_mc_split_list (text);
+
+  if (g_strv_length (ends) == 2 && parse_real (ends[0], &binning->low) && parse_real (ends[1], &binning->high)
+      && binning->low < binning->high && isfinite ((binning->high - binning->low) * binning->intervals))
+    return TRUE;
+  return mc_fail (error, MC_ERROR_SETTING, "range=%s: must be LOW,HIGH with LOW below HIGH", text);
+}
+
+static McBinsKind
+usual_kind (const GstMcBins *bins, const GstMcColumn *column)
+{
+  if (bins->groups != NULL)
+    return MC_BINS_PARTITION;
+  if (bins->range != NULL)
+    return MC_BINS_LINEAR;
+  if (g_str_equal (column->name, "modes"))
+    return MC_BINS_MODE;
+  return column->type < MC_FLOAT64 ? MC_BINS_DISTINCT : MC_BINS_MEAN;
+}
+
+static gboolean
+check_companion (const char *name, const char *value, McBinsKind kind, McBinsKind user, GError **error)
+{
+  if (value == NULL && kind == user)
+    return mc_fail (error, MC_ERROR_SETTING, "bins=%s needs the setting %s", mc_bins_names[kind], name);
+  if (value != NULL && kind != user)
+    return mc_fail (error, MC_ERROR_SETTING, "%s=%s: is only for bins=%s, not %s", name, value, mc_bins_names[user],
+                    mc_bins_names[kind]);
+  return TRUE;
+}
+
+static gboolean
+check_column (const McBinning *binning, const GstMcColumn *column, GError **error)
+{
+  const char *kind = mc_bins_names[binning->kind];
+
+  if (binning->kind <= MC_BINS_PARTITION && !g_str_equal (column->name, "modes"))
+    return mc_fail (error, MC_ERROR_SETTING, "bins=%s counts photons in the column 'modes', not '%s'", kind,
+                    column->name);
+  if (binning->kind != MC_BINS_MEAN && column->type == MC_COMPLEX128)
+    return mc_fail (error, MC_ERROR_SETTING, "bins=%s cannot sort the complex column '%s'; use bins=mean", kind,
+                    column->name);
+  if (binning->kind == MC_BINS_LINEAR && binning->width != 1)
+    return mc_fail (error, MC_ERROR_SETTING, "bins=linear needs one value in a row, but '%s' has %d", column->name,
+                    binning->width);
+  if (mc_binning_key_words (binning) > MC_MAX_KEY_WORDS
+      || (binning->kind == MC_BINS_PAIR && binning->width > MC_MAX_KEY_WORDS))
+    return mc_fail (error, MC_ERROR_SETTING, "bins=%s takes rows of at most %d bytes, but those of '%s' have %zu", kind,
+                    4 * MC_MAX_KEY_WORDS, column->name, gst_mc_column_bytes (column));
+  if (mc_binning_key_words (binning) == 0 && mc_binning_bins (binning) > MC_MAX_BINS)
+    return mc_fail (error, MC_ERROR_SETTING, "bins=%s would need %.0f bins, but the limit is %d", kind,
+                    mc_binning_bins (binning), MC_MAX_BINS);
+  return TRUE;
+}
+
+static gboolean
+check_problems (const GstMcBins *bins, const McBinning *binning, const GstMcSchema *rows, GError **error)
+{
+  const double problems = (double) gst_mc_schema_count (rows, "problems");
+  const double keys =
+      MIN (mc_binning_bins (binning), problems * (double) gst_mc_schema_count (rows, "samples_per_problem"));
+
+  if (bins->over == OVER_PROBLEMS)
+    return problems >= 2
+           || mc_fail (error, MC_ERROR_SETTING, "over=problems needs at least two problems; set count on the source");
+  if (binning->kind == MC_BINS_PATTERN && problems > 1 && problems * keys > MOST_PATTERN_CELLS)
+    return mc_fail (error, MC_ERROR_SETTING,
+                    "%.0f problems by up to %.3g patterns is more than %d values; use over=problems or fewer problems",
+                    problems, keys, MOST_PATTERN_CELLS);
+  return TRUE;
+}
+
+static gboolean
+describe_histogram (const GstMcBins *bins, const McBinning *binning, GstMcSchema *histogram, GError **error)
+{
+  const McType key_type = mc_binning_key_type (binning);
+  const gsize key_length = mc_binning_key_words (binning) * sizeof (uint32_t) / mc_type_size (key_type);
+  const char *const key_axes[MC_BINS_KINDS] = {
+    [MC_BINS_PATTERN] = "photon", [MC_BINS_PARTITION] = "group", [MC_BINS_DISTINCT] = "element"
+  };
+
+  gst_mc_schema_set_text (histogram, "bins", mc_bins_names[binning->kind]);
+  gst_mc_schema_set_text (histogram, "over", over_names[bins->over]);
+  gst_mc_schema_set_count (histogram, "weighted", bins->weighted);
+  if (binning->kind == MC_BINS_LINEAR)
+    gst_structure_set (histogram->facts, "range_low", G_TYPE_DOUBLE, binning->low, "range_high", G_TYPE_DOUBLE,
+                       binning->high, NULL);
+  return (key_length == 0
+          || gst_mc_schema_add (histogram,
+                                (GstMcColumn){ "key", key_type, { { key_axes[binning->kind], key_length } } }, error))
+         && gst_mc_schema_add (histogram, (GstMcColumn){ "moments", MC_FLOAT64, { { "moment", 3 } } }, error);
+}
+
+gboolean
+gst_mc_bins_resolve (GstMcBins *bins, const GstMcSchema *rows, McBinning *binning, GstMcSchema *histogram,
+                     GError **error)
+{
+  if (bins->column == NULL)
+    bins->column =
+        gst_mc_schema_find (rows, "modes") != NULL || rows->count == 0 ? "modes" : rows->columns[rows->count - 1].name;
+  const GstMcColumn *column = gst_mc_schema_require (rows, bins->column, NULL, error);
+  if (column == NULL)
+    return FALSE;
+  if (bins->kind < 0)
+    bins->kind = (int) usual_kind (bins, column);
+  const char *weight = gst_mc_schema_text (rows, "weight");
+  bins->weighted = *weight != '\0' && !g_str_equal (weight, "none") && !g_str_equal (column->name, "weight");
+  *binning = (McBinning){ .kind = bins->kind,
+                          .type = column->type,
+                          .width = (int) gst_mc_column_width (column),
+                          .modes = (int) gst_mc_schema_count (rows, "modes"),
+                          .intervals = (int) bins->intervals };
+
+  if (!check_companion ("groups", bins->groups, binning->kind, MC_BINS_PARTITION, error)
+      || !check_companion ("range", bins->range, binning->kind, MC_BINS_LINEAR, error)
+      || !check_column (binning, column, error) || (bins->range != NULL && !parse_range (bins->range, binning, error)))
+    return FALSE;
+  if (bins->groups != NULL && !gst_mc_parse_groups (bins->groups, binning, error)) {
+    g_prefix_error (error, "groups=%s: ", bins->groups);
+    return FALSE;
+  }
+  return check_problems (bins, binning, rows, error) && describe_histogram (bins, binning, histogram, error);
+}

@@ -1,0 +1,27 @@
+/* The settings that choose a histogram's bins, shared by histreduce and the fused elements. */
+#pragma once
+
+#include "elements/base/settings.h"
+#include "kernels/histogram/binning.h"
+
+G_BEGIN_DECLS
+
+typedef struct {
+  int kind; /* McBinsKind */
+  const char *column, *groups, *range;
+  guint64 intervals;
+  int over;
+  gboolean weighted; /* settled by gst_mc_bins_resolve */
+} GstMcBins;
+
+extern const GstMcSetting gst_mc_bins_settings[];
+
+/* Settles what was left unset, for rows of that schema, and describes the histogram. `binning->group_of_mode` is the
+ * caller's to free, even after a failure. */
+gboolean gst_mc_bins_resolve (GstMcBins *bins, const GstMcSchema *rows, McBinning *binning, GstMcSchema *histogram,
+                              GError **error);
+
+/* Reads groups of modes, typed as 0-3;4-7 or [0,1],[2,3]. Sets `group_of_mode` and `groups`. */
+gboolean gst_mc_parse_groups (const char *text, McBinning *binning, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,411 @@
+#include "elements/base/creator.h"
+
+#define PAUSE_POLL_MICROSECONDS 10000
+
+G_DEFINE_ABSTRACT_TYPE (GstMcCreator, gst_mc_creator, gst_mc_stage_get_type ())
+
+const GstMcSetting gst_mc_creator_settings[] = {
+  GST_MC_SETTING (
+      "device", GST_MC_TEXT, GstMcCreator, device_name, NULL,
+      "Where the rows are made and later stages run: auto, cpu, cuda or cuda:N; unset, GST_MC_DEVICE or else auto"),
+  GST_MC_SETTING ("threads", GST_MC_COUNT, GstMcCreator, threads, "0", "CPU threads; 0 uses every core",
+                  .most = MC_MAX_THREADS),
+  GST_MC_SETTING ("batch", GST_MC_COUNT, GstMcCreator, batch, "0",
+                  "The most rows in a buffer; 0 chooses. It changes no result", .most = G_MAXINT64),
+  { 0 },
+};
+
+void
+gst_mc_creator_plan (GstMcCreator *creator, guint64 units, double cost)
+{
+  GstMcSchema *schema = &creator->stage.output;
+
+  creator->units = units;
+  creator->stage.cost += cost;
+  if (schema->kind == GST_MC_PROBLEM) {
+    gst_mc_schema_set_count (schema, "problems", units);
+    return;
+  }
+  g_autofree char *device = mc_device_describe (&creator->device);
+  gst_mc_schema_set_text (schema, "device", device);
+  gst_mc_schema_set_count (schema, "samples_per_problem", units);
+}
+
+/* Until the whole pipeline has come to rest, some sink may still need a buffer in order to pause. */
+static gboolean
+pipeline_is_paused (GstMcCreator *creator)
+{
+  g_autoptr (GstObject) top = gst_object_ref (creator);
+
+  for (GstObject *parent = NULL; (parent = gst_object_get_parent (top)) != NULL; top = parent)
+    gst_object_unref (top);
+  GST_OBJECT_LOCK (top);
+  const gboolean paused = GST_STATE (top) == GST_STATE_PAUSED && GST_STATE_PENDING (top) == GST_STATE_VOID_PENDING;
+  GST_OBJECT_UNLOCK (top);
+  return paused;
+}
+
+/* FALSE if the work is to stop. */
+static gboolean
+wait_while_paused (GstMcCreator *creator)
+{
+  while (mc_may_continue (&creator->stage.stop, NULL)) {
+    if (!pipeline_is_paused (creator))
+      return TRUE;
+    g_usleep (PAUSE_POLL_MICROSECONDS);
+    creator->setting_up_since += PAUSE_POLL_MICROSECONDS;
+  }
+  return FALSE;
+}
+
+static void
+plan_slices (GstMcCreator *creator)
+{
+  GstMcLoad load = gst_mc_stage_load (&creator->stage);
+
+  creator->slice = 1;
+  if (creator->stage.output.kind == GST_MC_PROBLEM)
+    return;
+  gst_mc_load_ask (&load, creator->stage.srcpad);
+  creator->slice = MIN (gst_mc_load_slice (&load, &creator->device), creator->batch > 0 ? creator->batch : G_MAXUINT64);
+}
+
+static GstFlowReturn
+work_on (GstMcCreator *creator, GstBuffer *problem)
+{
+  GstMcStage *stage = &creator->stage;
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  for (guint64 first = 0; first < creator->units && flow == GST_FLOW_OK; first += creator->slice) {
+    if (!wait_while_paused (creator))
+      break;
+    if (stage->run->working_since == 0) {
+      stage->run->working_since = g_get_monotonic_time ();
+      stage->run->setup_seconds = (double) (stage->run->working_since - creator->setting_up_since) / G_USEC_PER_SEC;
+    }
+
+    flow = gst_mc_stage_process (
+        stage, gst_mc_table_new (&creator->device, problem, first, MIN (creator->slice, creator->units - first)));
+  }
+  creator->cut_short |= !mc_may_continue (&stage->stop, NULL);
+  creator->problems_done++;
+  return flow;
+}
+
+/* A source has no problem, and gives itself an empty buffer to work on. */
+static GstFlowReturn
+take_problem (GstMcCreator *creator, GstBuffer *buffer)
+{
+  const GstMcInfo *info = gst_mc_info_of (creator);
+  g_autoptr (GstBuffer) problem = gst_buffer_copy (buffer);
+  g_autoptr (GError) error = NULL;
+
+  gst_buffer_unref (buffer);
+  if (info->takes == 0)
+    return work_on (creator, NULL);
+  if (gst_mc_expect_table (problem, &creator->stage.input, &error) == NULL
+      || (info->prepare != NULL && !info->prepare (creator, problem, &error))) {
+    creator->cut_short = TRUE;
+    return gst_mc_stage_fail (&creator->stage, error);
+  }
+  return work_on (creator, problem);
+}
+
+static GstFlowReturn
+end_run (GstMcCreator *creator)
+{
+  GstMcRun *run = creator->stage.run;
+  const GstFlowReturn flow = gst_mc_stage_drain (&creator->stage);
+
+  if (run != NULL && !creator->cut_short
+      && (run->parent == NULL || gst_mc_run_is_complete (run->parent, creator->problems_done))) {
+    run->units = creator->units * creator->problems_done;
+    g_atomic_int_set (&run->finished, TRUE);
+  }
+  return flow != GST_FLOW_OK ? flow : GST_FLOW_EOS;
+}
+
+static void
+begin_run (GstMcCreator *creator, GstMcRun *parent)
+{
+  GST_OBJECT_LOCK (creator);
+  g_clear_pointer (&creator->stage.run, gst_mc_run_unref);
+  creator->stage.run = gst_mc_run_new (parent);
+  GST_OBJECT_UNLOCK (creator);
+  creator->problems_done = 0;
+  creator->cut_short = FALSE;
+}
+
+static GstFlowReturn
+take_event (GstMcCreator *creator, GstEvent *taken)
+{
+  GstMcStage *stage = &creator->stage;
+  g_autoptr (GstEvent) event = taken;
+  GstCaps *caps = NULL;
+
+  switch (GST_EVENT_TYPE (event)) {
+  case GST_EVENT_STREAM_START:
+    if (stage->sinkpad != NULL) {
+      g_autoptr (GstMcRun) parent = gst_mc_run_of (event);
+      gst_mc_stage_drain (stage);
+      begin_run (creator, parent);
+    }
+    event = gst_event_make_writable (event);
+    gst_mc_run_attach (stage->run, event);
+    break;
+  case GST_EVENT_CAPS:
+    gst_event_parse_caps (event, &caps);
+    if (!gst_mc_stage_negotiate (stage, stage->sinkpad != NULL ? caps : NULL))
+      return GST_FLOW_NOT_NEGOTIATED;
+    plan_slices (creator);
+    return GST_FLOW_OK;
+  case GST_EVENT_EOS:
+    return end_run (creator);
+  default:
+    break;
+  }
+  gst_pad_push_event (stage->srcpad, g_steal_pointer (&event));
+  return GST_FLOW_OK;
+}
+
+static void
+come_to_rest (GstMcCreator *creator, GstFlowReturn flow)
+{
+  GstMcStage *stage = &creator->stage;
+
+  if (flow == GST_FLOW_EOS) {
+    gst_pad_push_event (stage->srcpad, gst_event_new_eos ());
+  } else if (flow != GST_FLOW_FLUSHING) {
+    g_autoptr (GError) error =
+        g_error_new (MC_ERROR, MC_ERROR_OUTPUT, "a later element stopped the stream: %s", gst_flow_get_name (flow));
+    gst_mc_stage_fail (stage, error);
+  }
+  gst_mc_inbox_reset (&creator->inbox, flow);
+  gst_pad_pause_task (stage->srcpad);
+}
+
+static void
+loop (gpointer data)
+{
+  GstMcCreator *creator = data;
+  GstMiniObject *item = gst_mc_inbox_take (&creator->inbox);
+  GstFlowReturn flow = GST_FLOW_FLUSHING;
+
+  if (item != NULL)
+    flow = GST_IS_BUFFER (item) ? take_problem (creator, GST_BUFFER_CAST (item))
+                                : take_event (creator, GST_EVENT_CAST (item));
+  if (flow != GST_FLOW_OK)
+    come_to_rest (creator, flow);
+}
+
+/* What a source would have been sent, had it an input. */
+static void
+feed_source (GstMcCreator *creator)
+{
+  g_autofree char *id = gst_pad_create_stream_id (creator->stage.srcpad, &creator->stage.element, NULL);
+  g_autoptr (GstCaps) nothing = gst_caps_new_empty_simple ("application/x-empty");
+  GstEvent *stream_start = gst_event_new_stream_start (id);
+  GstSegment segment;
+
+  begin_run (creator, NULL);
+  gst_event_set_group_id (stream_start, gst_util_group_id_next ());
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_mc_inbox_put (&creator->inbox, stream_start);
+  gst_mc_inbox_put (&creator->inbox, gst_event_new_caps (nothing));
+  gst_mc_inbox_put (&creator->inbox, gst_event_new_segment (&segment));
+  gst_mc_inbox_put (&creator->inbox, gst_buffer_new ());
+  gst_mc_inbox_put (&creator->inbox, gst_event_new_eos ());
+}
+
+static gboolean
+start_task (GstMcCreator *creator)
+{
+  gst_mc_stage_resume (&creator->stage);
+  gst_mc_inbox_reset (&creator->inbox, GST_FLOW_OK);
+  if (creator->stage.sinkpad == NULL)
+    feed_source (creator);
+  return gst_pad_start_task (creator->stage.srcpad, loop, creator, NULL);
+}
+
+static void
+abandon_work (GstMcCreator *creator)
+{
+  g_atomic_int_set (&creator->stage.flushing, TRUE);
+  gst_mc_inbox_reset (&creator->inbox, GST_FLOW_FLUSHING);
+}
+
+/* After a flush, a source begins again. */
+static gboolean
+flush (GstMcCreator *creator, GstEvent *event)
+{
+  GstPad *srcpad = creator->stage.srcpad;
+  const gboolean starting = GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_START;
+
+  abandon_work (creator);
+  if (starting) {
+    gst_pad_push_event (srcpad, event);
+    return gst_pad_pause_task (srcpad);
+  }
+  gst_pad_pause_task (srcpad);
+  gst_pad_push_event (srcpad, event);
+  creator->setting_up_since = g_get_monotonic_time ();
+  return gst_pad_is_active (srcpad) && start_task (creator);
+}
+
+static gboolean
+is_flush (const GstEvent *event)
+{
+  return GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_START || GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP;
+}
+
+static GstFlowReturn
+chain (GstPad *pad G_GNUC_UNUSED, GstObject *parent, GstBuffer *buffer)
+{
+  return gst_mc_inbox_put (&((GstMcCreator *) parent)->inbox, buffer);
+}
+
+static gboolean
+sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
+{
+  GstMcCreator *creator = (GstMcCreator *) parent;
+
+  if (is_flush (event))
+    return flush (creator, event);
+  if (!GST_EVENT_IS_SERIALIZED (event))
+    return gst_pad_event_default (pad, parent, event);
+  return gst_mc_inbox_put (&creator->inbox, event) == GST_FLOW_OK;
+}
+
+/* Nothing may overtake the inbox. */
+static gboolean
+sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
+{
+  return !GST_QUERY_IS_SERIALIZED (query) && gst_pad_query_default (pad, parent, query);
+}
+
+/* The only place to seek to is the beginning. */
+static gboolean
+seek (GstMcCreator *creator, GstEvent *event)
+{
+  GstSeekFlags flags = 0;
+  gint64 start = 0;
+
+  gst_event_parse_seek (event, NULL, NULL, &flags, NULL, &start, NULL, NULL);
+  if (!(flags & GST_SEEK_FLAG_FLUSH) || start != 0)
+    return FALSE;
+  GstEvent *pair[] = { gst_event_new_flush_start (), gst_event_new_flush_stop (TRUE) };
+  gst_event_set_seqnum (pair[0], gst_event_get_seqnum (event));
+  gst_event_set_seqnum (pair[1], gst_event_get_seqnum (event));
+  flush (creator, pair[0]);
+  return flush (creator, pair[1]);
+}
+
+/* A source has usually handed over its problems long before, so EOS from outside cannot follow them down the stream:
+ * it interrupts the run. */
+static gboolean
+source_event (GstElement *element, GstEvent *taken)
+{
+  GstMcCreator *creator = (GstMcCreator *) element;
+
+  if (creator->stage.sinkpad != NULL)
+    return GST_ELEMENT_CLASS (gst_mc_creator_parent_class)->send_event (element, taken);
+  if (is_flush (taken))
+    return flush (creator, taken);
+
+  g_autoptr (GstEvent) event = taken;
+  if (GST_EVENT_TYPE (event) != GST_EVENT_EOS)
+    return GST_EVENT_TYPE (event) == GST_EVENT_SEEK && seek (creator, event);
+  GST_OBJECT_LOCK (creator);
+  if (creator->stage.run != NULL)
+    g_atomic_int_set (&creator->stage.run->interrupted, TRUE);
+  GST_OBJECT_UNLOCK (creator);
+  return TRUE;
+}
+
+static gboolean
+upstream_event (GstPad *pad G_GNUC_UNUSED, GstObject *parent, GstEvent *event)
+{
+  return source_event (GST_ELEMENT (parent), event);
+}
+
+static gboolean
+open_device (GstMcCreator *creator, GError **error)
+{
+  const char *usual = g_getenv ("GST_MC_DEVICE");
+
+  creator->device = *mc_device_host ();
+  if (g_object_class_find_property (G_OBJECT_GET_CLASS (creator), "device") == NULL)
+    return TRUE;
+  if (creator->device_name == NULL)
+    creator->device_name = usual != NULL && *usual != '\0' ? g_intern_string (usual) : "auto";
+  return mc_device_open (&creator->device, creator->device_name, (int) creator->threads, error);
+}
+
+static GstStateChangeReturn
+change_state (GstElement *element, GstStateChange change)
+{
+  GstElementClass *stage_class = gst_mc_creator_parent_class;
+  GstMcCreator *creator = (GstMcCreator *) element;
+  g_autoptr (GError) error = NULL;
+
+  if (change != GST_STATE_CHANGE_READY_TO_PAUSED)
+    return stage_class->change_state (element, change);
+
+  creator->setting_up_since = g_get_monotonic_time ();
+  if (stage_class->change_state (element, change) == GST_STATE_CHANGE_FAILURE)
+    return GST_STATE_CHANGE_FAILURE;
+  if (open_device (creator, &error) && start_task (creator))
+    return GST_STATE_CHANGE_SUCCESS;
+  if (error != NULL)
+    gst_mc_report (creator, NULL, error);
+  stage_class->change_state (element, GST_STATE_CHANGE_PAUSED_TO_READY);
+  return GST_STATE_CHANGE_FAILURE;
+}
+
+static gboolean
+activate (GstPad *pad, GstObject *parent, GstPadMode mode, gboolean active)
+{
+  if (active)
+    return mode == GST_PAD_MODE_PUSH;
+  abandon_work ((GstMcCreator *) parent);
+  return gst_pad_stop_task (pad);
+}
+
+static void
+constructed (GObject *object)
+{
+  GstMcStage *stage = (GstMcStage *) object;
+
+  G_OBJECT_CLASS (gst_mc_creator_parent_class)->constructed (object);
+  gst_pad_set_activatemode_function (stage->srcpad, activate);
+  if (stage->sinkpad == NULL) {
+    GST_OBJECT_FLAG_SET (stage, GST_ELEMENT_FLAG_SOURCE);
+    gst_pad_set_event_function (stage->srcpad, upstream_event);
+    return;
+  }
+  gst_pad_set_chain_function (stage->sinkpad, chain);
+  gst_pad_set_event_function (stage->sinkpad, sink_event);
+  gst_pad_set_query_function (stage->sinkpad, sink_query);
+}
+
+static void
+finalize (GObject *object)
+{
+  gst_mc_inbox_clear (&((GstMcCreator *) object)->inbox);
+  G_OBJECT_CLASS (gst_mc_creator_parent_class)->finalize (object);
+}
+
+static void
+gst_mc_creator_class_init (GstMcCreatorClass *class)
+{
+  G_OBJECT_CLASS (class)->constructed = constructed;
+  G_OBJECT_CLASS (class)->finalize = finalize;
+  class->change_state = change_state;
+  class->send_event = source_event;
+}
+
+static void
+gst_mc_creator_init (GstMcCreator *creator)
+{
+  gst_mc_inbox_init (&creator->inbox);
+}

@@ -1,0 +1,35 @@
+/* The base class of elements that make rows: from each problem that arrives or, as a source, from nothing. The work is
+ * a range of numbered units, which it cuts into slices on a task of its own. Each slice is an empty table that the
+ * element's `process` fills or counts, as a stage would. */
+#pragma once
+
+#include "elements/base/inbox.h"
+#include "elements/base/stage.h"
+
+G_BEGIN_DECLS
+
+typedef struct {
+  GstMcStage stage;
+  McDevice device; /* the host, for an element without gst_mc_creator_settings */
+  guint64 units;   /* for each problem; set by gst_mc_creator_plan */
+
+  /*< private >*/
+  const char *device_name;
+  guint64 threads, batch;
+  GstMcInbox inbox;
+  guint64 slice, problems_done;
+  gboolean cut_short;
+  gint64 setting_up_since;
+} GstMcCreator;
+
+typedef GstMcStageClass GstMcCreatorClass;
+
+GType gst_mc_creator_get_type (void);
+
+/* device, threads and batch. */
+extern const GstMcSetting gst_mc_creator_settings[];
+
+/* Called from `describe`: each problem is so many units, of so many operations each. */
+void gst_mc_creator_plan (GstMcCreator *creator, guint64 units, double cost);
+
+G_END_DECLS

@@ -1,0 +1,47 @@
+/* An element is one constant GstMcInfo. Registering it makes the GObject type, the pad templates and the properties. */
+#pragma once
+
+#include "elements/base/run.h"
+#include "elements/base/settings.h"
+#include "elements/base/table.h"
+
+G_BEGIN_DECLS
+
+/* Hooks receive the element's own struct, which begins with that of its base class. All may be NULL. */
+typedef struct {
+  const char *name;
+  const char *summary;
+  GType (*base) (void);
+  gsize size;             /* of the struct; 0 if it adds nothing to the base's */
+  GstMcKind takes, gives; /* 0 for a source and for a sink */
+  const GstMcSetting *settings;
+
+  /* The settings have their values. */
+  gboolean (*start) (gpointer element, GError **error);
+  /* Checks what arrives, and adds what the element gives. */
+  gboolean (*describe) (gpointer element, GstMcSchema *schema, GError **error);
+  /* A creator meets a problem. The buffer is its own copy, which it may add to. */
+  gboolean (*prepare) (gpointer element, GstBuffer *problem, GError **error);
+  /* Fills the columns that `describe` added, or counts the rows, or writes them out. */
+  gboolean (*process) (gpointer element, GstMcTable *table, GError **error);
+  /* A sink has had all that it will get. */
+  gboolean (*finish) (gpointer element, GError **error);
+  /* Also follows a failed start. */
+  void (*stop) (gpointer element);
+} GstMcInfo;
+
+/* The list ends in NULL. */
+gboolean gst_mc_register (GstPlugin *plugin, const GstMcInfo *const *elements);
+
+const GstMcInfo *gst_mc_info_of (gpointer element);
+
+/* Checks that the element is linked, applies its settings and calls its `start`. */
+gboolean gst_mc_start (gpointer element, GError **error);
+
+/* Fails the run, which may be NULL, and posts the error unless it only follows from an earlier one. */
+void gst_mc_report (gpointer element, GstMcRun *run, const GError *error);
+
+/* The buffer's table, if it has the columns that the caps promised. */
+GstMcTable *gst_mc_expect_table (GstBuffer *buffer, const GstMcSchema *schema, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,45 @@
+#include "elements/base/load.h"
+
+/* Far from the numbers of GStreamer's own queries. */
+#define QUERY_NUMBER 7767
+#define SLICE_SECONDS 0.02
+#define GPU_SLICE_BYTES (256 << 20)
+/* About a core's cache each, but in all less than malloc would return to the system after every slice. */
+#define THREAD_SLICE_BYTES (1 << 20)
+#define CPU_SLICE_BYTES (24 << 20)
+
+void
+gst_mc_load_ask (GstMcLoad *load, GstPad *srcpad)
+{
+  /* In order with the caps, which the answers depend on. */
+  const GstQueryType type = GST_QUERY_MAKE_TYPE (QUERY_NUMBER, GST_QUERY_TYPE_DOWNSTREAM | GST_QUERY_TYPE_SERIALIZED);
+  g_autoptr (GstQuery) query =
+      gst_query_new_custom (type, gst_structure_new ("mc-load", "load", G_TYPE_POINTER, load, NULL));
+
+  gst_pad_peer_query (srcpad, query);
+}
+
+void
+gst_mc_load_answer (GstQuery *query, GstMcLoad share)
+{
+  const GstStructure *question = gst_query_get_structure (query);
+  GstMcLoad *load = NULL;
+
+  if (question == NULL || !gst_structure_has_name (question, "mc-load")
+      || !gst_structure_get (question, "load", G_TYPE_POINTER, &load, NULL))
+    return;
+  load->operations += share.operations;
+  load->bytes += share.bytes;
+  load->host_seconds += share.host_seconds;
+}
+
+guint64
+gst_mc_load_slice (const GstMcLoad *load, const McDevice *device)
+{
+  const double room =
+      device->is_gpu ? GPU_SLICE_BYTES : MIN ((double) THREAD_SLICE_BYTES * device->threads, CPU_SLICE_BYTES);
+  const double seconds = (load->operations + 1) / mc_device_speed (device) + load->host_seconds;
+  const double rows = MIN (SLICE_SECONDS / seconds, load->bytes > 0 ? room / load->bytes : G_MAXINT32);
+
+  return (guint64) CLAMP (rows, 1, G_MAXINT32);
+}

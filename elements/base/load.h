@@ -1,0 +1,26 @@
+/* What one row costs on its way to the sinks. A creator asks downstream, and cuts its work into slices by the answer.
+ */
+#pragma once
+
+#include "kernels/core/device.h"
+
+#include <gst/gst.h>
+
+G_BEGIN_DECLS
+
+typedef struct {
+  double operations, bytes; /* on the rows' device */
+  double host_seconds;
+} GstMcLoad;
+
+/* Adds the load of everything after the pad, which must have sent its caps. */
+void gst_mc_load_ask (GstMcLoad *load, GstPad *srcpad);
+
+/* Adds a share if the query is that question. The caller passes it on and answers FALSE, so that it visits every
+ * branch of a tee. */
+void gst_mc_load_answer (GstQuery *query, GstMcLoad share);
+
+/* The rows in a slice: many enough to be efficient, few enough to stop soon and to need little memory. */
+guint64 gst_mc_load_slice (const GstMcLoad *load, const McDevice *device);
+
+G_END_DECLS

@@ -1,0 +1,19 @@
+/* GstMemory that lives on a device. It is read-only once it has left the element that filled it, and is copied to the
+ * host only when someone maps it there. */
+#pragma once
+
+#include "kernels/core/device.h"
+
+#include <gst/gst.h>
+
+G_BEGIN_DECLS
+
+/* Takes over `data`, which is from mc_device_alloc or, for the CPU, from g_malloc. */
+GstMemory *gst_mc_memory_new (const McDevice *device, gpointer data, gsize size);
+
+gpointer gst_mc_memory_on_device (GstMemory *memory);
+
+/* Lasts as long as the memory. */
+gconstpointer gst_mc_memory_on_host (GstMemory *memory, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,105 @@
+#include "elements/base/reducer.h"
+
+#define LEAST_INTERVAL (G_USEC_PER_SEC / 4)
+/* A large histogram is handed over less often, so that it costs a few percent of the time. */
+#define INTERVAL_PER_BYTE 0.02
+
+GstMcReducer *
+gst_mc_reducer_new (GstMcBins *bins, const GstMcSchema *rows, GstMcSchema *histogram, GError **error)
+{
+  GstMcReducer *reducer = g_new0 (GstMcReducer, 1);
+
+  reducer->histogram = histogram;
+  if (gst_mc_bins_resolve (bins, rows, &reducer->binning, histogram, error))
+    return reducer;
+  gst_mc_reducer_free (reducer);
+  return NULL;
+}
+
+void
+gst_mc_reducer_reset (GstMcReducer *reducer)
+{
+  g_clear_pointer (&reducer->tally, mc_tally_free);
+  gst_clear_buffer (&reducer->problem);
+  reducer->units = 0;
+}
+
+void
+gst_mc_reducer_free (GstMcReducer *reducer)
+{
+  gst_mc_reducer_reset (reducer);
+  g_free ((gpointer) reducer->binning.group_of_mode);
+  g_free (reducer);
+}
+
+gboolean
+gst_mc_reducer_continues (const GstMcReducer *reducer, const GstMcTable *table)
+{
+  return table->problem == reducer->problem && table->first == reducer->first + reducer->units;
+}
+
+static void
+schedule (GstMcReducer *reducer, gsize bins)
+{
+  const double bytes = (double) bins * (double) gst_mc_schema_bytes (reducer->histogram);
+  /* Merging looks every key up, which is far slower than adding numbered bins. */
+  const double interval = bytes * INTERVAL_PER_BYTE * (mc_binning_key_words (&reducer->binning) > 0 ? 4 : 1);
+
+  reducer->due = g_get_monotonic_time () + (gint64) MAX (LEAST_INTERVAL, interval);
+}
+
+gboolean
+gst_mc_reducer_admit (GstMcReducer *reducer, const GstMcTable *table, GError **error)
+{
+  if (reducer->tally == NULL) {
+    reducer->tally = mc_tally_new (&table->device, &reducer->binning,
+                                   gst_mc_schema_count (reducer->histogram, "samples_per_problem"), error);
+    schedule (reducer, 0);
+  }
+  if (reducer->units == 0) {
+    gst_buffer_replace (&reducer->problem, table->problem);
+    reducer->first = table->first;
+  }
+  reducer->units += table->units;
+  return reducer->tally != NULL;
+}
+
+gboolean
+gst_mc_reducer_is_due (const GstMcReducer *reducer)
+{
+  return g_get_monotonic_time () >= reducer->due;
+}
+
+gboolean
+gst_mc_reducer_drain (GstMcReducer *reducer, GstBuffer **increment, GError **error)
+{
+  *increment = NULL;
+  if (reducer->units == 0 || reducer->tally == NULL)
+    return TRUE;
+  g_autoptr (McSums) sums = mc_tally_drain (reducer->tally, error);
+  if (sums == NULL)
+    return FALSE;
+
+  *increment = gst_mc_table_new (mc_device_host (), reducer->problem, reducer->first, reducer->units);
+  gst_mc_table_of (*increment)->rows = sums->bins;
+  gst_mc_table_of (*increment)->totals = sums->totals;
+  if (sums->key_words > 0)
+    gst_mc_table_take (*increment, gst_mc_schema_find (reducer->histogram, "key"), g_steal_pointer (&sums->keys));
+  gst_mc_table_take (*increment, gst_mc_schema_find (reducer->histogram, "moments"), g_steal_pointer (&sums->moments));
+  reducer->units = 0;
+  schedule (reducer, sums->bins);
+  return TRUE;
+}
+
+McSums
+gst_mc_increment_sums (const GstMcTable *increment)
+{
+  const int key = gst_mc_columns_find (increment->columns, increment->count, "key");
+
+  return (McSums){ .key_words =
+                       key < 0 ? 0 : (int) (gst_mc_column_bytes (&increment->columns[key]) / sizeof (uint32_t)),
+                   .bins = increment->rows,
+                   .keys = (uint32_t *) gst_mc_table_read (increment, "key"),
+                   .moments = (McMoments *) gst_mc_table_read (increment, "moments"),
+                   .totals = increment->totals };
+}

@@ -1,0 +1,211 @@
+#include "elements/base/settings.h"
+
+#include <math.h>
+
+/* Hangs on a property's GParamSpec. */
+typedef struct {
+  const GstMcSetting *setting;
+  gsize offset;
+  GQuark typed;   /* the element's data that holds the text last set, */
+  GQuark applied; /* and its copy that the running element reads */
+} Slot;
+
+static const Slot *
+slot_of (GParamSpec *property)
+{
+  return g_param_spec_get_qdata (property, g_quark_from_static_string ("mc-slot"));
+}
+
+static char *
+typed_text (gpointer element, const Slot *slot)
+{
+  GST_OBJECT_LOCK (element);
+  const char *typed = g_object_get_qdata (element, slot->typed);
+  char *text = g_strdup (typed != NULL ? typed : slot->setting->fallback);
+  GST_OBJECT_UNLOCK (element);
+  return text;
+}
+
+static void
+set_property (GObject *element, guint id G_GNUC_UNUSED, const GValue *value, GParamSpec *property)
+{
+  char *text = G_VALUE_HOLDS_STRING (value) ? g_value_dup_string (value) : gst_value_serialize (value);
+
+  GST_OBJECT_LOCK (element);
+  g_object_set_qdata_full (element, slot_of (property)->typed, text, g_free);
+  GST_OBJECT_UNLOCK (element);
+}
+
+static void
+get_property (GObject *element, guint id G_GNUC_UNUSED, GValue *value, GParamSpec *property)
+{
+  g_autofree char *text = typed_text (element, slot_of (property));
+
+  if (G_VALUE_HOLDS_STRING (value))
+    g_value_set_string (value, text);
+  else
+    g_value_set_boolean (value, g_str_equal (text, "true"));
+}
+
+/* NULL where anything goes. */
+static char *
+allowed_values (const GstMcSetting *setting)
+{
+  if (setting->kind == GST_MC_COUNT)
+    return g_strdup_printf ("a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT, setting->least,
+                            setting->most);
+  if (setting->kind != GST_MC_CHOICE)
+    return NULL;
+  g_autofree char *list = g_strjoinv (", ", (char **) setting->choices);
+  return g_strconcat ("one of ", list, NULL);
+}
+
+static GQuark
+quark_for (const char *purpose, const GstMcSetting *setting)
+{
+  g_autofree char *name = g_strconcat (purpose, setting->name, NULL);
+  return g_quark_from_string (name);
+}
+
+static void
+install (GObjectClass *class, const GstMcSetting *setting, gsize offset)
+{
+  const GParamFlags flags = G_PARAM_READWRITE | GST_PARAM_MUTABLE_READY;
+  const Slot slot = { setting, offset, quark_for ("mc-typed-", setting), quark_for ("mc-applied-", setting) };
+  g_autofree char *allowed = allowed_values (setting);
+  g_autofree char *blurb =
+      allowed != NULL ? g_strdup_printf ("%s (%s)", setting->blurb, allowed) : g_strdup (setting->blurb);
+  GParamSpec *property =
+      setting->kind == GST_MC_FLAG
+          ? g_param_spec_boolean (setting->name, setting->name, blurb, g_str_equal (setting->fallback, "true"), flags)
+          : g_param_spec_string (setting->name, setting->name, blurb, setting->fallback, flags);
+
+  g_param_spec_set_qdata_full (property, g_quark_from_static_string ("mc-slot"), g_memdup2 (&slot, sizeof slot),
+                               g_free);
+  /* The slot tells the properties apart, so the id need only be valid. */
+  g_object_class_install_property (class, 1, property);
+}
+
+static void
+install_table (GObjectClass *class, const GstMcSetting *table, gsize offset)
+{
+  for (const GstMcSetting *setting = table; setting != NULL && setting->name != NULL; setting++) {
+    if (setting->kind == GST_MC_GROUP)
+      install_table (class, setting->members, offset + setting->offset);
+    else
+      install (class, setting, offset + setting->offset);
+  }
+}
+
+void
+gst_mc_settings_install (GObjectClass *class, const GstMcSetting *table)
+{
+  class->set_property = set_property;
+  class->get_property = get_property;
+  install_table (class, table, 0);
+}
+
+gboolean
+gst_mc_parse_count (const char *text, guint64 *count)
+{
+  char *end = NULL;
+
+  if (g_ascii_string_to_unsigned (text, 10, 0, G_MAXUINT64, count, NULL))
+    return TRUE;
+  const double value = g_ascii_strtod (text, &end);
+  if (end == text || *end != '\0' || !(value >= 0 && value < 0x1p64) || value != floor (value))
+    return FALSE;
+  *count = (guint64) value;
+  return TRUE;
+}
+
+GStrv
+gst_mc_split_list (const char *text)
+{
+  g_autofree char *bare = g_strstrip (g_strdelimit (g_utf8_make_valid (text, -1), "[]()|<>", ' '));
+  return g_regex_split_simple ("\\s*[,:]\\s*|\\s+", bare, 0, 0);
+}
+
+/* Stores the value of a text that is allowed. */
+static gboolean
+parse (const GstMcSetting *setting, const char *text, gpointer value)
+{
+  switch (setting->kind) {
+  case GST_MC_COUNT:
+    return gst_mc_parse_count (text, value) && *(guint64 *) value >= setting->least
+           && *(guint64 *) value <= setting->most;
+  case GST_MC_CHOICE:
+    *(int *) value = -1;
+    for (int i = 0; text != NULL && setting->choices[i] != NULL; i++)
+      if (g_ascii_strcasecmp (text, setting->choices[i]) == 0)
+        *(int *) value = i;
+    return text == NULL || *(int *) value >= 0;
+  case GST_MC_FLAG:
+    *(gboolean *) value = g_str_equal (text, "true");
+    return TRUE;
+  default:
+    *(const char **) value = text;
+    return TRUE;
+  }
+}
+
+/* Ends in NULL. */
+static const Slot **
+slots_of (gpointer element)
+{
+  guint count = 0;
+  g_autofree GParamSpec **properties = g_object_class_list_properties (G_OBJECT_GET_CLASS (element), &count);
+  const Slot **slots = g_new0 (const Slot *, count + 1);
+
+  for (guint i = 0, found = 0; i < count; i++)
+    if (slot_of (properties[i]) != NULL)
+      slots[found++] = slot_of (properties[i]);
+  return slots;
+}
+
+gboolean
+gst_mc_settings_apply (gpointer element, GError **error)
+{
+  g_autofree const Slot **slots = slots_of (element);
+
+  for (const Slot **slot = slots; *slot != NULL; slot++) {
+    const GstMcSetting *setting = (*slot)->setting;
+    char *text = typed_text (element, *slot);
+
+    g_object_set_qdata_full (element, (*slot)->applied, text, g_free);
+    if (!parse (setting, text, (char *) element + (*slot)->offset)) {
+      g_autofree char *allowed = allowed_values (setting);
+      return mc_fail (error, MC_ERROR_SETTING, "%s=%s: must be %s", setting->name, text, allowed);
+    }
+  }
+  return TRUE;
+}
+
+gboolean
+gst_mc_settings_given (gpointer element, const char *name)
+{
+  GParamSpec *property = g_object_class_find_property (G_OBJECT_GET_CLASS (element), name);
+  return property != NULL && slot_of (property) != NULL
+         && g_object_get_qdata (element, slot_of (property)->typed) != NULL;
+}
+
+void
+gst_mc_settings_record (gpointer element, GstMcSchema *schema)
+{
+  g_autofree const Slot **slots = slots_of (element);
+
+  for (const Slot **slot = slots; *slot != NULL; slot++) {
+    const GstMcSetting *setting = (*slot)->setting;
+    gconstpointer value = (const char *) element + (*slot)->offset;
+    g_autofree char *fact = g_strconcat (GST_OBJECT_NAME (gst_element_get_factory (element)), ".", setting->name, NULL);
+
+    if (setting->kind == GST_MC_COUNT)
+      gst_mc_schema_set_count (schema, fact, *(const guint64 *) value);
+    else if (setting->kind == GST_MC_FLAG)
+      gst_structure_set (schema->facts, fact, G_TYPE_BOOLEAN, *(const gboolean *) value, NULL);
+    else if (setting->kind == GST_MC_CHOICE && *(const int *) value >= 0)
+      gst_mc_schema_set_text (schema, fact, setting->choices[*(const int *) value]);
+    else if (setting->kind == GST_MC_TEXT && *(const char *const *) value != NULL)
+      gst_mc_schema_set_text (schema, fact, *(const char *const *) value);
+  }
+}

@@ -1,0 +1,59 @@
+/* An element's settings, declared once in a table that gives the properties, their checks and their record.
+ *
+ * Every property but a flag is a string, because GObject answers a number out of range with a warning and carries on
+ * with the default. The text is checked when the element starts, and its value lands in the element's struct. */
+#pragma once
+
+#include "elements/base/schema.h"
+
+G_BEGIN_DECLS
+
+typedef enum {
+  GST_MC_COUNT,  /* guint64, typed as 1000000 or 1e6 */
+  GST_MC_CHOICE, /* int: the place among `choices`, or −1 if unset */
+  GST_MC_FLAG,   /* gboolean */
+  GST_MC_TEXT,   /* const char *, or NULL if unset */
+  GST_MC_GROUP   /* a struct described by `members` */
+} GstMcSettingKind;
+
+/* A table ends with an empty entry. */
+typedef struct GstMcSetting {
+  const char *name;
+  GstMcSettingKind kind;
+  gsize offset;
+  const char *fallback; /* the default, as it would be typed */
+  const char *blurb;
+  guint64 least, most;
+  const char *const *choices;
+  const struct GstMcSetting *members;
+} GstMcSetting;
+
+/* Table entries. `member` is the field of the struct `type` that receives the value. */
+#define GST_MC_SETTING(name_, kind_, type, member, fallback_, blurb_, ...)                                             \
+  {                                                                                                                    \
+    .name = (name_), .kind = (kind_), .offset = offsetof (type, member), .fallback = (fallback_), .blurb = (blurb_),   \
+    __VA_ARGS__                                                                                                        \
+  }
+#define GST_MC_SETTINGS(type, member, table)                                                                           \
+  GST_MC_SETTING (#member, GST_MC_GROUP, type, member, NULL, NULL, .members = (table))
+#define GST_MC_SEED_SETTING(type)                                                                                      \
+  GST_MC_SETTING ("seed", GST_MC_COUNT, type, seed, "0", "Decides every random draw", .most = G_MAXUINT64)
+
+void gst_mc_settings_install (GObjectClass *class, const GstMcSetting *table);
+
+/* Checks every setting and stores its value. */
+gboolean gst_mc_settings_apply (gpointer element, GError **error);
+
+/* Whether the user set it, as against leaving the default. */
+gboolean gst_mc_settings_given (gpointer element, const char *name);
+
+/* Adds the stored values to the facts, each as ELEMENT.SETTING. */
+void gst_mc_settings_record (gpointer element, GstMcSchema *schema);
+
+/* Reads a whole number as settings do. */
+gboolean gst_mc_parse_count (const char *text, guint64 *count);
+
+/* Splits a list typed with commas, colons or blanks, in brackets or without. An empty place gives an empty item. */
+GStrv gst_mc_split_list (const char *text);
+
+G_END_DECLS

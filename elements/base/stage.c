@@ -1,0 +1,268 @@
+#include "elements/base/stage.h"
+
+G_DEFINE_ABSTRACT_TYPE (GstMcStage, gst_mc_stage, GST_TYPE_ELEMENT)
+
+static gboolean
+stop_requested (gpointer data)
+{
+  GstMcStage *stage = data;
+  return g_atomic_int_get (&stage->flushing) || gst_mc_run_should_stop (stage->run);
+}
+
+/* After an interruption the rows are dropped, which lets the end of the stream through. */
+GstFlowReturn
+gst_mc_stage_fail (GstMcStage *stage, const GError *error)
+{
+  if (g_error_matches (error, MC_ERROR, MC_ERROR_INTERRUPTED))
+    return g_atomic_int_get (&stage->flushing) ? GST_FLOW_FLUSHING : GST_FLOW_OK;
+  gst_mc_report (stage, stage->run, error);
+  return GST_FLOW_ERROR;
+}
+
+gboolean
+gst_mc_stage_reduce (GstMcStage *stage, GstMcBins *bins, const GstMcSchema *rows, GError **error)
+{
+  stage->reducer = gst_mc_reducer_new (bins, rows, &stage->output, error);
+  if (stage->reducer == NULL)
+    return FALSE;
+  stage->cost += mc_binning_cost (&stage->reducer->binning);
+  return TRUE;
+}
+
+static gboolean
+describe (GstMcStage *stage, GstCaps *input, GError **error)
+{
+  const GstMcInfo *info = gst_mc_info_of (stage);
+
+  g_clear_pointer (&stage->reducer, gst_mc_reducer_free);
+  stage->cost = 0;
+  if (input != NULL && !gst_mc_schema_from_caps (&stage->input, input, info->takes, error))
+    return FALSE;
+  gst_mc_schema_derive (&stage->output, input != NULL ? &stage->input : NULL, info->gives);
+  if (info->describe != NULL && !info->describe (stage, &stage->output, error))
+    return FALSE;
+
+  /* A bin such as bmctebin has settings too. */
+  for (GstObject *owner = GST_OBJECT (stage); owner != NULL && gst_mc_info_of (owner) != NULL;
+       owner = GST_OBJECT_PARENT (owner))
+    gst_mc_settings_record (owner, &stage->output);
+  return TRUE;
+}
+
+gboolean
+gst_mc_stage_negotiate (GstMcStage *stage, GstCaps *input)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!describe (stage, input, &error)) {
+    gst_mc_schema_clear (&stage->input);
+    gst_mc_stage_fail (stage, error);
+    return FALSE;
+  }
+  g_autoptr (GstCaps) caps = gst_mc_schema_to_caps (&stage->output);
+  /* A refusal comes back with the first buffer. */
+  gst_pad_push_event (stage->srcpad, gst_event_new_caps (caps));
+  return TRUE;
+}
+
+GstMcLoad
+gst_mc_stage_load (const GstMcStage *stage)
+{
+  const gsize inherited = stage->input.kind == stage->output.kind ? gst_mc_schema_bytes (&stage->input) : 0;
+  return (GstMcLoad){ .operations = stage->cost,
+                      .bytes =
+                          stage->reducer != NULL ? 0 : (double) (gst_mc_schema_bytes (&stage->output) - inherited) };
+}
+
+GstFlowReturn
+gst_mc_stage_drain (GstMcStage *stage)
+{
+  g_autoptr (GError) error = NULL;
+  GstBuffer *increment = NULL;
+
+  if (stage->reducer != NULL && !gst_mc_reducer_drain (stage->reducer, &increment, &error))
+    return gst_mc_stage_fail (stage, error);
+  return increment != NULL ? gst_pad_push (stage->srcpad, increment) : GST_FLOW_OK;
+}
+
+/* A sink cannot finish pausing until a buffer reaches it. */
+static gboolean
+is_pausing (GstMcStage *stage)
+{
+  GST_OBJECT_LOCK (stage);
+  const gboolean pausing = GST_STATE (stage) != GST_STATE_PLAYING;
+  GST_OBJECT_UNLOCK (stage);
+  return pausing;
+}
+
+static GstFlowReturn
+count_rows (GstMcStage *stage, GstMcTable *table)
+{
+  g_autoptr (GError) error = NULL;
+  const GstFlowReturn flow =
+      gst_mc_reducer_continues (stage->reducer, table) ? GST_FLOW_OK : gst_mc_stage_drain (stage);
+
+  if (flow != GST_FLOW_OK)
+    return flow;
+  if (!gst_mc_reducer_admit (stage->reducer, table, &error)
+      || !gst_mc_info_of (stage)->process (stage, table, &error)) {
+    gst_mc_reducer_reset (stage->reducer);
+    return gst_mc_stage_fail (stage, error);
+  }
+  return gst_mc_reducer_is_due (stage->reducer) || is_pausing (stage) ? gst_mc_stage_drain (stage) : GST_FLOW_OK;
+}
+
+GstFlowReturn
+gst_mc_stage_process (GstMcStage *stage, GstBuffer *buffer)
+{
+  g_autoptr (GstBuffer) rows = buffer;
+  GstMcTable *table = gst_mc_table_of (rows);
+  g_autoptr (GError) error = NULL;
+
+  /* Each thread keeps pace once for a slice, so that no queue can pile up work on the device. */
+  if (!mc_may_continue (&stage->stop, &error)
+      || (table->paced_by != g_thread_self () && !mc_device_keep_pace (&table->device, &error)))
+    return gst_mc_stage_fail (stage, error);
+  if (stage->reducer != NULL)
+    return count_rows (stage, table);
+
+  rows = gst_buffer_make_writable (rows);
+  table = gst_mc_table_of (rows);
+  table->paced_by = g_thread_self ();
+  if (!gst_mc_table_extend (rows, &stage->output, &error) || !gst_mc_info_of (stage)->process (stage, table, &error))
+    return gst_mc_stage_fail (stage, error);
+  return gst_pad_push (stage->srcpad, g_steal_pointer (&rows));
+}
+
+void
+gst_mc_stage_resume (GstMcStage *stage)
+{
+  if (stage->reducer != NULL)
+    gst_mc_reducer_reset (stage->reducer);
+  g_atomic_int_set (&stage->flushing, FALSE);
+}
+
+static GstFlowReturn
+chain (GstPad *pad G_GNUC_UNUSED, GstObject *parent, GstBuffer *buffer)
+{
+  GstMcStage *stage = (GstMcStage *) parent;
+  g_autoptr (GError) error = NULL;
+
+  if (gst_mc_expect_table (buffer, &stage->input, &error) != NULL)
+    return gst_mc_stage_process (stage, buffer);
+  gst_buffer_unref (buffer);
+  return gst_mc_stage_fail (stage, error);
+}
+
+static gboolean
+sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
+{
+  GstMcStage *stage = (GstMcStage *) parent;
+  GstCaps *caps = NULL;
+
+  switch (GST_EVENT_TYPE (event)) {
+  case GST_EVENT_STREAM_START:
+    gst_mc_stage_drain (stage);
+    g_clear_pointer (&stage->run, gst_mc_run_unref);
+    stage->run = gst_mc_run_of (event);
+    break;
+  case GST_EVENT_CAPS:
+    gst_event_parse_caps (event, &caps);
+    const gboolean agreed = gst_mc_stage_negotiate (stage, caps);
+    gst_event_unref (event);
+    return agreed;
+  case GST_EVENT_FLUSH_START:
+    g_atomic_int_set (&stage->flushing, TRUE);
+    break;
+  case GST_EVENT_FLUSH_STOP:
+    gst_mc_stage_resume (stage);
+    break;
+  case GST_EVENT_EOS:
+    gst_mc_stage_drain (stage);
+    break;
+  default:
+    break;
+  }
+  return gst_pad_event_default (pad, parent, event);
+}
+
+static gboolean
+sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
+{
+  if (GST_QUERY_IS_SERIALIZED (query))
+    gst_mc_load_answer (query, gst_mc_stage_load ((GstMcStage *) parent));
+  return gst_pad_query_default (pad, parent, query);
+}
+
+static void
+stop (GstMcStage *stage)
+{
+  if (gst_mc_info_of (stage)->stop != NULL)
+    gst_mc_info_of (stage)->stop (stage);
+  g_clear_pointer (&stage->reducer, gst_mc_reducer_free);
+  gst_mc_schema_clear (&stage->input);
+  gst_mc_schema_clear (&stage->output);
+  GST_OBJECT_LOCK (stage);
+  g_clear_pointer (&stage->run, gst_mc_run_unref);
+  GST_OBJECT_UNLOCK (stage);
+}
+
+static GstStateChangeReturn
+change_state (GstElement *element, GstStateChange change)
+{
+  GstMcStage *stage = (GstMcStage *) element;
+  g_autoptr (GError) error = NULL;
+
+  if (change == GST_STATE_CHANGE_READY_TO_PAUSED || change == GST_STATE_CHANGE_PAUSED_TO_READY)
+    g_atomic_int_set (&stage->flushing, change == GST_STATE_CHANGE_PAUSED_TO_READY);
+  if (change == GST_STATE_CHANGE_READY_TO_PAUSED && !gst_mc_start (stage, &error)) {
+    gst_mc_report (stage, NULL, error);
+    stop (stage);
+    return GST_STATE_CHANGE_FAILURE;
+  }
+  const GstStateChangeReturn result = GST_ELEMENT_CLASS (gst_mc_stage_parent_class)->change_state (element, change);
+  if (change == GST_STATE_CHANGE_PAUSED_TO_READY)
+    stop (stage);
+  return result;
+}
+
+static GstPad *
+add_pad (GstElement *element, const char *name)
+{
+  GstPadTemplate *template = gst_element_get_pad_template (element, name);
+  GstPad *pad = template != NULL ? gst_pad_new_from_template (template, name) : NULL;
+
+  if (pad != NULL)
+    gst_element_add_pad (element, pad);
+  return pad;
+}
+
+static void
+constructed (GObject *object)
+{
+  GstMcStage *stage = (GstMcStage *) object;
+
+  G_OBJECT_CLASS (gst_mc_stage_parent_class)->constructed (object);
+  stage->srcpad = add_pad (&stage->element, "src");
+  gst_pad_use_fixed_caps (stage->srcpad);
+  stage->sinkpad = add_pad (&stage->element, "sink");
+  if (stage->sinkpad == NULL)
+    return;
+  GST_PAD_SET_ACCEPT_TEMPLATE (stage->sinkpad);
+  gst_pad_set_chain_function (stage->sinkpad, chain);
+  gst_pad_set_event_function (stage->sinkpad, sink_event);
+  gst_pad_set_query_function (stage->sinkpad, sink_query);
+}
+
+static void
+gst_mc_stage_class_init (GstMcStageClass *class)
+{
+  G_OBJECT_CLASS (class)->constructed = constructed;
+  class->change_state = change_state;
+}
+
+static void
+gst_mc_stage_init (GstMcStage *stage)
+{
+  stage->stop = (McStop){ stop_requested, stage };
+}

@@ -1,0 +1,40 @@
+/* The base class of elements that add columns to the rows passing through, or count them into a histogram. It owns the
+ * pads, the caps, the columns' memory and the errors. */
+#pragma once
+
+#include "elements/base/info.h"
+#include "elements/base/load.h"
+#include "elements/base/reducer.h"
+
+G_BEGIN_DECLS
+
+typedef struct {
+  GstElement element;
+  GstMcSchema input;
+  double cost;           /* operations for one row, which `describe` sets */
+  GstMcReducer *reducer; /* set by gst_mc_stage_reduce */
+  McStop stop;           /* for long computations */
+
+  /*< private >*/
+  GstPad *sinkpad, *srcpad;
+  GstMcSchema output;
+  GstMcRun *run;
+  gint flushing;
+} GstMcStage;
+
+typedef GstElementClass GstMcStageClass;
+
+GType gst_mc_stage_get_type (void);
+
+/* Called from `describe` by an element that gives a histogram. Its `process` then adds to `reducer->tally`. */
+gboolean gst_mc_stage_reduce (GstMcStage *stage, GstMcBins *bins, const GstMcSchema *rows, GError **error);
+
+/* For GstMcCreator, which makes its own rows and otherwise works as a stage. */
+gboolean gst_mc_stage_negotiate (GstMcStage *stage, GstCaps *input);
+GstMcLoad gst_mc_stage_load (const GstMcStage *stage);
+GstFlowReturn gst_mc_stage_process (GstMcStage *stage, GstBuffer *buffer);
+GstFlowReturn gst_mc_stage_drain (GstMcStage *stage);
+GstFlowReturn gst_mc_stage_fail (GstMcStage *stage, const GError *error);
+void gst_mc_stage_resume (GstMcStage *stage);
+
+G_END_DECLS

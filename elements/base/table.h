@@ -1,0 +1,49 @@
+/* The meta of every buffer: rows in named columns, and where they came from. A problem is a table of one row on the
+ * host, and a histogram is a table with a row for each bin. */
+#pragma once
+
+#include "elements/base/schema.h"
+#include "kernels/core/device.h"
+#include "kernels/histogram/binning.h"
+
+G_BEGIN_DECLS
+
+typedef struct {
+  GstMeta meta;
+  McDevice device;
+  gsize rows;
+  guint64 first, units; /* the range of work that it covers within its problem; also the buffer's offsets */
+  GstBuffer *problem;   /* NULL where the rows have none */
+  McTotals totals;      /* of the rows that a histogram has counted */
+  int count;
+  GstMcColumn columns[GST_MC_MAX_COLUMNS];
+
+  /*< private >*/
+  gconstpointer paced_by;                  /* the thread that last waited for the device on its account */
+  GstMemory *memories[GST_MC_MAX_COLUMNS]; /* our own references: mapping a whole buffer merges its memories */
+} GstMcTable;
+
+/* A buffer with no columns yet, and a row for each unit. */
+GstBuffer *gst_mc_table_new (const McDevice *device, GstBuffer *problem, guint64 first, guint64 units);
+
+/* NULL for a buffer that is not ours. */
+GstMcTable *gst_mc_table_of (GstBuffer *buffer);
+
+/* Appends a column to a writable buffer. Takes over `data`, as gst_mc_memory_new does. */
+void gst_mc_table_take (GstBuffer *buffer, const GstMcColumn *column, gpointer data);
+
+/* Appends, unfilled, those of the schema's columns that a writable buffer lacks. */
+gboolean gst_mc_table_extend (GstBuffer *buffer, const GstMcSchema *schema, GError **error);
+
+/* A column in the device's memory, or NULL if there is none of that name. Only the element that adds a column may
+ * write to it. */
+gconstpointer gst_mc_table_read (const GstMcTable *table, const char *name);
+gpointer gst_mc_table_write (GstMcTable *table, const char *name);
+
+/* A column on the host, copied there if need be. It lasts as long as the buffer. */
+gconstpointer gst_mc_table_fetch (const GstMcTable *table, const char *name, GError **error);
+
+/* The number of the problem that the rows came from; 0 without one. */
+guint32 gst_mc_table_problem_index (const GstMcTable *table);
+
+G_END_DECLS

@@ -1,0 +1,46 @@
+/* bmcteweight: weights each sample by how much likelier its pattern is for bosons than for distinguishable photons.
+ *
+ *   gst-launch-1.0 unitarysrc ! modesampler ! gather ! ryser ! bmcteweight ! histreduce ! histsink location=out.h5
+ */
+#include "elements/boson/elements.h"
+#include "elements/boson/sampling.h"
+
+typedef struct {
+  GstMcStage stage;
+  int weight;
+} Weigher;
+
+static const GstMcSetting settings[] = { GST_MC_WEIGHT_SETTING (Weigher), { 0 } };
+
+static gboolean
+describe (gpointer element, GstMcSchema *schema, GError **error)
+{
+  Weigher *self = element;
+
+  if (gst_mc_schema_require (schema, "modes", "modesampler", error) == NULL
+      || (self->weight != MC_WEIGHT_NONE && gst_mc_schema_require (schema, "permanent", "ryser", error) == NULL))
+    return FALSE;
+  self->stage.cost = mc_bmcte_weigh_cost (self->weight, (int) gst_mc_schema_count (schema, "photons"));
+  gst_mc_schema_set_text (schema, "weight", mc_weight_names[self->weight]);
+  return gst_mc_schema_add (schema, (GstMcColumn){ .name = "weight", .type = MC_FLOAT64 }, error);
+}
+
+static gboolean
+process (gpointer element, GstMcTable *table, GError **error)
+{
+  return mc_bmcte_weigh (gst_mc_circuit_of (table), ((Weigher *) element)->weight, table->rows,
+                         gst_mc_table_read (table, "matrix"), gst_mc_table_read (table, "permanent"),
+                         gst_mc_table_write (table, "weight"), error);
+}
+
+const GstMcInfo gst_mc_bmcteweight = {
+  .name = "bmcteweight",
+  .summary = "Weights each sample by how much likelier it is for bosons",
+  .base = gst_mc_stage_get_type,
+  .size = sizeof (Weigher),
+  .takes = GST_MC_TABLE,
+  .gives = GST_MC_TABLE,
+  .settings = settings,
+  .describe = describe,
+  .process = process,
+};

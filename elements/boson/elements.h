@@ -1,0 +1,7 @@
+/* The boson family. */
+#pragma once
+
+#include "elements/base/info.h"
+
+extern const GstMcInfo gst_mc_unitarysrc, gst_mc_modesampler, gst_mc_gather, gst_mc_ryser, gst_mc_bmcteweight,
+    gst_mc_bmctefused, gst_mc_bmctebin;

@@ -1,0 +1,35 @@
+/* gather: copies each sample's rows of the unitary into a p×p matrix.
+ *
+ *   gst-launch-1.0 unitarysrc ! modesampler p=4 samples=10 ! gather ! h5sink location=matrices.h5
+ */
+#include "elements/boson/elements.h"
+#include "elements/boson/sampling.h"
+
+static gboolean
+describe (gpointer element, GstMcSchema *schema, GError **error)
+{
+  const GstMcColumn *modes = gst_mc_schema_require (schema, "modes", "modesampler", error);
+
+  if (modes == NULL)
+    return FALSE;
+  const GstMcColumn matrix = { "matrix", MC_COMPLEX128, { modes->axes[0], { "input_photon", modes->axes[0].length } } };
+  ((GstMcStage *) element)->cost = (double) gst_mc_column_bytes (&matrix);
+  return gst_mc_schema_add (schema, matrix, error);
+}
+
+static gboolean
+process (gpointer element G_GNUC_UNUSED, GstMcTable *table, GError **error)
+{
+  return mc_bmcte_gather (gst_mc_circuit_of (table), table->rows, gst_mc_table_read (table, "modes"),
+                          gst_mc_table_write (table, "matrix"), error);
+}
+
+const GstMcInfo gst_mc_gather = {
+  .name = "gather",
+  .summary = "Copies each sample's rows of the unitary into a matrix",
+  .base = gst_mc_stage_get_type,
+  .takes = GST_MC_TABLE,
+  .gives = GST_MC_TABLE,
+  .describe = describe,
+  .process = process,
+};

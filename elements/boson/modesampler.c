@@ -1,0 +1,39 @@
+/* modesampler: draws the output mode of each photon as if it went through the unitary alone.
+ *
+ *   gst-launch-1.0 unitarysrc ! modesampler p=4 samples=10 ! h5sink location=modes.h5
+ */
+#include "elements/boson/elements.h"
+#include "elements/boson/sampling.h"
+
+static gboolean
+describe (gpointer element, GstMcSchema *schema, GError **error)
+{
+  GstMcSampler *self = element;
+
+  gst_mc_creator_plan (&self->creator, self->samples, mc_bmcte_sample_cost ((int) self->photons.count));
+  gst_mc_schema_set_text (schema, "weight", mc_weight_names[MC_WEIGHT_NONE]);
+  return gst_mc_photons_describe (&self->photons, &self->creator, schema, error)
+         && gst_mc_schema_add (schema, gst_mc_modes_column (self->photons.count), error);
+}
+
+static gboolean
+process (gpointer element, GstMcTable *table, GError **error)
+{
+  const McSamples samples = gst_mc_sampler_slice (element, table);
+  return mc_bmcte_sample (gst_mc_circuit_of (table), &samples, gst_mc_table_write (table, "modes"), error);
+}
+
+const GstMcInfo gst_mc_modesampler = {
+  .name = "modesampler",
+  .summary = "Draws each photon's output mode as if the photons were distinguishable",
+  .base = gst_mc_creator_get_type,
+  .size = sizeof (GstMcSampler),
+  .takes = GST_MC_PROBLEM,
+  .gives = GST_MC_TABLE,
+  .settings = gst_mc_sampler_settings,
+  .start = gst_mc_sampler_start,
+  .describe = describe,
+  .prepare = gst_mc_sampler_prepare,
+  .process = process,
+  .stop = gst_mc_sampler_stop,
+};

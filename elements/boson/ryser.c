@@ -1,0 +1,48 @@
+/* ryser: computes the permanent of each row's matrix.
+ *
+ *   gst-launch-1.0 unitarysrc ! modesampler p=4 samples=10 ! gather ! ryser ! h5sink location=permanents.h5
+ */
+#include "elements/base/stage.h"
+#include "elements/boson/elements.h"
+#include "kernels/permanent/permanent.h"
+
+typedef struct {
+  GstMcStage stage;
+  McMatrices shape;
+} Ryser;
+
+static gboolean
+describe (gpointer element, GstMcSchema *schema, GError **error)
+{
+  Ryser *self = element;
+  const GstMcColumn *matrix = gst_mc_schema_require (schema, "matrix", "gather", error);
+
+  if (matrix == NULL)
+    return FALSE;
+  self->shape = (McMatrices){ .entries = matrix->type == MC_COMPLEX128 ? MC_ENTRIES_COMPLEX : MC_ENTRIES_REAL,
+                              .size = (int) matrix->axes[0].length };
+  self->stage.cost = mc_permanent_cost (self->shape.entries, self->shape.size);
+  return gst_mc_schema_add (schema, (GstMcColumn){ .name = "permanent", .type = matrix->type }, error);
+}
+
+static gboolean
+process (gpointer element, GstMcTable *table, GError **error)
+{
+  Ryser *self = element;
+  McMatrices matrices = self->shape;
+
+  matrices.count = table->rows;
+  matrices.data = gst_mc_table_read (table, "matrix");
+  return mc_permanents (&table->device, &matrices, gst_mc_table_write (table, "permanent"), &self->stage.stop, error);
+}
+
+const GstMcInfo gst_mc_ryser = {
+  .name = "ryser",
+  .summary = "Computes the permanent of each row's matrix",
+  .base = gst_mc_stage_get_type,
+  .size = sizeof (Ryser),
+  .takes = GST_MC_TABLE,
+  .gives = GST_MC_TABLE,
+  .describe = describe,
+  .process = process,
+};

@@ -1,0 +1,137 @@
+/* unitarysrc: gives unitaries, made here or read from a file. U[out, in] leads from an input mode to an output mode.
+ *
+ *   gst-launch-1.0 unitarysrc modes=16 count=10 ! bmctefused p=4 over=problems ! histsink location=out.h5
+ */
+#include "elements/base/creator.h"
+#include "elements/boson/elements.h"
+#include "elements/formats/matrixfile.h"
+#include "kernels/boson/unitary.h"
+
+enum { HAAR, FOURIER, IDENTITY };
+static const char *const kind_names[] = { "haar", "fourier", "identity", NULL };
+
+typedef struct {
+  GstMcCreator creator;
+  int kind;
+  guint64 modes, count, seed;
+  const char *location, *dataset;
+  gboolean transpose;
+  GstMcMatrixFile *file;
+} Source;
+
+static const GstMcSetting settings[] = {
+  GST_MC_SETTING ("kind", GST_MC_CHOICE, Source, kind, "haar", "What is made when there is no file",
+                  .choices = kind_names),
+  GST_MC_SETTING ("modes", GST_MC_COUNT, Source, modes, "36", "The size of a unitary; a file has its own", .least = 1,
+                  .most = MC_MAX_MODES),
+  GST_MC_SETTING ("count", GST_MC_COUNT, Source, count, "1", "How many unitaries; unset, all of a file's", .least = 1,
+                  .most = G_MAXUINT32),
+  GST_MC_SEED_SETTING (Source),
+  GST_MC_SETTING ("location", GST_MC_TEXT, Source, location, NULL, "A file of one matrix or a stack of them"),
+  GST_MC_SETTING ("dataset", GST_MC_TEXT, Source, dataset, NULL, "Which dataset of an HDF5 file"),
+  GST_MC_SETTING ("transpose", GST_MC_FLAG, Source, transpose, "false",
+                  "Swaps inputs and outputs, for a file that holds U[in, out]"),
+  { 0 },
+};
+
+static gboolean
+fit_to_file (Source *self, const GstMcMatrixFile *file, GError **error)
+{
+  if (file->rows != file->columns || file->rows < 1 || file->rows > MC_MAX_MODES)
+    return mc_fail (error, MC_ERROR_INPUT, "the matrix in %s is %zu×%zu, but a unitary is square, with 1 to %d modes",
+                    self->location, file->rows, file->columns, MC_MAX_MODES);
+  if (gst_mc_settings_given (self, "modes") && self->modes != file->rows)
+    return mc_fail (error, MC_ERROR_SETTING, "modes=%" G_GUINT64_FORMAT ": the matrix in %s has %zu", self->modes,
+                    self->location, file->rows);
+  if (!gst_mc_settings_given (self, "count"))
+    self->count = file->count;
+  if (self->count > MIN (file->count, G_MAXUINT32))
+    return mc_fail (error, MC_ERROR_SETTING, "count=%" G_GUINT64_FORMAT ": %s holds only %zu", self->count,
+                    self->location, file->count);
+  self->modes = file->rows;
+  self->kind = -1;
+  return TRUE;
+}
+
+static gboolean
+start (gpointer element, GError **error)
+{
+  Source *self = element;
+
+  if (self->location == NULL)
+    return self->dataset == NULL || mc_fail (error, MC_ERROR_SETTING, "dataset=%s: needs a location", self->dataset);
+  if (gst_mc_settings_given (self, "kind"))
+    return mc_fail (error, MC_ERROR_SETTING, "kind and location are both set; choose one");
+  self->file = gst_mc_matrix_file_open (self->location, self->dataset, error);
+  return self->file != NULL && fit_to_file (self, self->file, error);
+}
+
+static gboolean
+describe (gpointer element, GstMcSchema *schema, GError **error)
+{
+  Source *self = element;
+
+  gst_mc_creator_plan (&self->creator, self->count, 0);
+  gst_mc_schema_set_count (schema, "modes", self->modes);
+  return gst_mc_schema_add (
+             schema,
+             (GstMcColumn){ "unitary", MC_COMPLEX128, { { "mode", self->modes }, { "input_mode", self->modes } } },
+             error)
+         && (self->file == NULL
+             || gst_mc_schema_add (schema, (GstMcColumn){ .name = "deviation", .type = MC_FLOAT64 }, error));
+}
+
+static gboolean
+read_unitary (Source *self, GstMcTable *table, McComplex *unitary, GError **error)
+{
+  if (!gst_mc_matrix_file_read (self->file, table->first, 1, MC_COMPLEX128, unitary, error))
+    return FALSE;
+  if (mc_unitary_repair (unitary, (int) self->modes, gst_mc_table_write (table, "deviation"), &self->creator.stage.stop,
+                         error))
+    return TRUE;
+  if (self->file->count > 1)
+    g_prefix_error (error, "matrix %" G_GUINT64_FORMAT ": ", table->first);
+  g_prefix_error (error, "%s: ", self->location);
+  return FALSE;
+}
+
+static gboolean
+make_unitary (Source *self, GstMcTable *table, McComplex *unitary, GError **error)
+{
+  if (self->kind == HAAR)
+    return mc_unitary_haar (unitary, (int) self->modes, self->seed, table->first, &self->creator.stage.stop, error);
+  (self->kind == FOURIER ? mc_unitary_fourier : mc_unitary_identity) (unitary, (int) self->modes);
+  return TRUE;
+}
+
+static gboolean
+process (gpointer element, GstMcTable *table, GError **error)
+{
+  Source *self = element;
+  McComplex *unitary = gst_mc_table_write (table, "unitary");
+
+  if (!(self->file != NULL ? read_unitary : make_unitary) (self, table, unitary, error))
+    return FALSE;
+  if (self->transpose)
+    mc_unitary_transpose (unitary, (int) self->modes);
+  return TRUE;
+}
+
+static void
+stop (gpointer element)
+{
+  g_clear_pointer (&((Source *) element)->file, gst_mc_matrix_file_free);
+}
+
+const GstMcInfo gst_mc_unitarysrc = {
+  .name = "unitarysrc",
+  .summary = "Gives unitaries, made here or read from a file",
+  .base = gst_mc_creator_get_type,
+  .size = sizeof (Source),
+  .gives = GST_MC_PROBLEM,
+  .settings = settings,
+  .start = start,
+  .describe = describe,
+  .process = process,
+  .stop = stop,
+};

@@ -1,0 +1,84 @@
+#include "elements/formats/hdf5.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static GMutex mutex;
+static char first_failure[256];
+
+static herr_t
+note_cause (unsigned depth, const H5E_error2_t *record, void *data G_GNUC_UNUSED)
+{
+  static const char marker[] = "errno = ";
+  const char *system = record->desc != NULL ? strstr (record->desc, marker) : NULL;
+
+  if (system != NULL)
+    g_strlcpy (first_failure, g_strerror ((int) strtol (system + strlen (marker), NULL, 10)), sizeof first_failure);
+  else if (depth == 0 && record->desc != NULL)
+    g_strlcpy (first_failure, record->desc, sizeof first_failure);
+  return 0;
+}
+
+/* Later calls fail only because they are given the first one's invalid identifier. */
+static herr_t
+note_failure (hid_t stack, void *data G_GNUC_UNUSED)
+{
+  return first_failure[0] == '\0' ? H5Ewalk2 (stack, H5E_WALK_UPWARD, note_cause, NULL) : 0;
+}
+
+GstMcH5Lock
+gst_mc_h5_lock (void)
+{
+  GstMcH5Lock lock = { 0 };
+
+  g_mutex_lock (&mutex);
+  /* A file that could not be closed, on a full disk, would crash HDF5's own exit handler. */
+  H5dont_atexit ();
+  H5Eget_auto2 (H5E_DEFAULT, &lock.printer, &lock.printer_data);
+  H5Eset_auto2 (H5E_DEFAULT, note_failure, NULL);
+  first_failure[0] = '\0';
+  return lock;
+}
+
+void
+gst_mc_h5_unlock (GstMcH5Lock *lock)
+{
+  H5Eset_auto2 (H5E_DEFAULT, lock->printer, lock->printer_data);
+  g_mutex_unlock (&mutex);
+}
+
+void
+gst_mc_h5_close (GstMcH5Id *id)
+{
+  if (*id > 0)
+    H5Idec_ref (*id);
+  *id = H5I_INVALID_HID;
+}
+
+gboolean
+gst_mc_h5_check (gint64 result, McError code, GError **error)
+{
+  return result >= 0 || mc_fail (error, code, "%s", first_failure[0] != '\0' ? first_failure : "HDF5 failed");
+}
+
+hid_t
+gst_mc_h5_complex_type (hid_t part, const char *real, const char *imaginary)
+{
+  const hid_t type = H5Tcreate (H5T_COMPOUND, 2 * H5Tget_size (part));
+
+  H5Tinsert (type, real, 0, part);
+  H5Tinsert (type, imaginary, H5Tget_size (part), part);
+  return type;
+}
+
+hid_t
+gst_mc_h5_type (McType type)
+{
+  const hid_t plain[MC_TYPES] = { [MC_INT16] = H5T_NATIVE_INT16,
+                                  [MC_INT32] = H5T_NATIVE_INT32,
+                                  [MC_INT64] = H5T_NATIVE_INT64,
+                                  [MC_UINT64] = H5T_NATIVE_UINT64,
+                                  [MC_FLOAT64] = H5T_NATIVE_DOUBLE };
+
+  return type == MC_COMPLEX128 ? gst_mc_h5_complex_type (H5T_NATIVE_DOUBLE, "r", "i") : H5Tcopy (plain[type]);
+}

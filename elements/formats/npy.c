@@ -1,0 +1,166 @@
+#include "elements/formats/npy.h"
+#include "elements/base/settings.h"
+#include "elements/formats/hdf5.h"
+
+#define MAGIC "\x93NUMPY"
+#define MAGIC_BYTES 6
+/* Entries converted at a time. */
+#define BLOCK 4096
+#define WIDEST_ENTRY 32
+
+typedef struct {
+  GBytes *contents;
+  const guint8 *entries;
+  char kind; /* NumPy's letter: b, i, u, f or c */
+  gsize entry_bytes;
+  gboolean big_endian, column_major;
+} Array;
+
+gboolean
+gst_mc_is_npy (GBytes *contents)
+{
+  return g_bytes_get_size (contents) >= MAGIC_BYTES
+         && memcmp (g_bytes_get_data (contents, NULL), MAGIC, MAGIC_BYTES) == 0;
+}
+
+static void
+close_array (gpointer array)
+{
+  g_bytes_unref (((Array *) array)->contents);
+  g_free (array);
+}
+
+/* HDF5 converts between any two layouts of a number, so this describes NumPy's to it. */
+static hid_t
+part_type (const Array *array)
+{
+  const gsize bytes = array->kind == 'c' ? array->entry_bytes / 2 : array->entry_bytes;
+  hid_t type = H5I_INVALID_HID;
+
+  if (array->kind != 'f' && array->kind != 'c') {
+    type = H5Tcopy (array->kind == 'i' ? H5T_STD_I64LE : H5T_STD_U64LE);
+    H5Tset_size (type, bytes);
+  } else if (bytes == 2) {
+    type = H5Tcopy (H5T_IEEE_F32LE);
+    H5Tset_fields (type, 15, 10, 5, 0, 10);
+    H5Tset_size (type, 2);
+    H5Tset_ebias (type, 15);
+  } else {
+    const hid_t wide = bytes == 8 ? H5T_IEEE_F64LE : H5T_NATIVE_LDOUBLE;
+    type = H5Tcopy (bytes == 4 ? H5T_IEEE_F32LE : wide);
+  }
+  H5Tset_order (type, array->big_endian ? H5T_ORDER_BE : H5T_ORDER_LE);
+  return type;
+}
+
+/* Entries `first` onwards of the stack, counted in row-major order. */
+static void
+copy_entries (const GstMcMatrixFile *file, gsize first, gsize count, guint8 *block)
+{
+  const Array *array = file->source;
+
+  if (!array->column_major) {
+    memcpy (block, array->entries + first * array->entry_bytes, count * array->entry_bytes);
+    return;
+  }
+  for (gsize i = first; i < first + count; i++) {
+    const gsize line = i / file->columns;
+    const gsize place = (i % file->columns * file->rows + line % file->rows) * file->count + line / file->rows;
+    memcpy (block + (i - first) * array->entry_bytes, array->entries + place * array->entry_bytes, array->entry_bytes);
+  }
+}
+
+static gboolean
+read_matrices (const GstMcMatrixFile *file, gsize first, gsize count, double *values, GError **error)
+{
+  const gsize entries = file->rows * file->columns;
+  const gsize parts = mc_type_size (file->type) / sizeof *values;
+  g_autofree guint8 *block = g_malloc ((gsize) BLOCK * WIDEST_ENTRY);
+  g_auto (GstMcH5Lock) lock = gst_mc_h5_lock ();
+  g_auto (GstMcH5Id) stored = part_type (file->source);
+
+  for (gsize done = 0; done < count * entries; done += BLOCK) {
+    const gsize some = MIN (BLOCK, count * entries - done);
+
+    copy_entries (file, first * entries + done, some, block);
+    if (!gst_mc_h5_check (H5Tconvert (stored, H5T_NATIVE_DOUBLE, some * parts, block, NULL, H5P_DEFAULT),
+                          MC_ERROR_INPUT, error))
+      return FALSE;
+    memcpy (values + done * parts, block, some * parts * sizeof *values);
+  }
+  return TRUE;
+}
+
+/* The header is a Python dictionary. Gives what `value`, a pattern with one group, matches after the key. */
+static char *
+header_field (const char *header, const char *key, const char *value)
+{
+  g_autofree char *pattern = g_strdup_printf ("['\"]%s['\"]\\s*:\\s*%s", key, value);
+  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+
+  return g_regex_match (regex, header, 0, &match) ? g_match_info_fetch (match, 1) : NULL;
+}
+
+static gboolean
+parse_type (Array *array, const char *text, GError **error)
+{
+  if (!g_regex_match_simple ("^[<>|=](b1|[iu][1248]|f(2|4|8|16)|c(8|16|32))$", text, G_REGEX_RAW, 0))
+    return mc_fail (error, MC_ERROR_INPUT, "the array's type, %s, is not a type of number", text);
+  array->big_endian = text[0] == '>';
+  array->kind = text[1];
+  array->entry_bytes = g_ascii_strtoull (text + 2, NULL, 10);
+  return TRUE;
+}
+
+static gboolean
+parse_header (GstMcMatrixFile *file, const char *header, GError **error)
+{
+  g_autofree char *type = header_field (header, "descr", "['\"]?([^'\"]*)");
+  g_autofree char *order = header_field (header, "fortran_order", "(True|False)");
+  g_autofree char *shape = header_field (header, "shape", "\\(([0-9L, ]*?),? *\\)");
+  Array *array = file->source;
+  guint64 lengths[3] = { 0 };
+
+  if (type == NULL || order == NULL || shape == NULL)
+    return mc_fail (error, MC_ERROR_INPUT, "the .npy header is damaged");
+  g_auto (GStrv) axes = gst_mc_split_list (shape);
+  for (guint axis = 0; axis < G_N_ELEMENTS (lengths) && axes[axis] != NULL; axis++)
+    lengths[axis] = g_ascii_strtoull (axes[axis], NULL, 10);
+  array->column_major = g_str_equal (order, "True");
+  return parse_type (array, type, error)
+         && gst_mc_matrix_file_set_shape (file, (int) g_strv_length (axes), lengths, error);
+}
+
+gboolean
+gst_mc_npy_open_matrices (GstMcMatrixFile *file, GBytes *contents, GError **error)
+{
+  gsize size = 0;
+  const guint8 *bytes = g_bytes_get_data (contents, &size);
+  /* The version takes two bytes, and then the header's length two more in version 1 and four later. */
+  const gsize header_at = size > MAGIC_BYTES && bytes[MAGIC_BYTES] == 1 ? 10 : 12;
+  Array *array = g_new0 (Array, 1);
+
+  array->contents = g_bytes_ref (contents);
+  file->source = array;
+  file->close = close_array;
+  file->read = read_matrices;
+  if (size < 12)
+    return mc_fail (error, MC_ERROR_INPUT, "the file is cut short in its header");
+  const gsize header_bytes = header_at == 10 ? GST_READ_UINT16_LE (bytes + 8) : GST_READ_UINT32_LE (bytes + 8);
+  if (header_bytes > size - header_at)
+    return mc_fail (error, MC_ERROR_INPUT, "the file is cut short in its header");
+
+  g_autofree char *header = g_strndup ((const char *) bytes + header_at, header_bytes);
+  if (!parse_header (file, header, error))
+    return FALSE;
+  file->type = array->kind == 'c' ? MC_COMPLEX128 : MC_FLOAT64;
+  array->entries = bytes + header_at + header_bytes;
+
+  const gsize needed = file->count * file->rows * file->columns * array->entry_bytes;
+  const gsize present = size - header_at - header_bytes;
+  if (present != needed)
+    return mc_fail (error, MC_ERROR_INPUT, "the file %s: it holds %zu bytes of data, and its array needs %zu",
+                    present < needed ? "is cut short" : "has more than one array", present, needed);
+  return TRUE;
+}

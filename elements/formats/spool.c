@@ -1,0 +1,94 @@
+#include "elements/formats/spool.h"
+#include "kernels/core/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#define MOST_LINKS 40
+
+static gboolean
+check (int result, GError **error)
+{
+  return result >= 0 || mc_fail (error, MC_ERROR_OUTPUT, "%s", g_strerror (errno));
+}
+
+/* Unlike realpath, this also follows a link to a file that does not exist yet. */
+static char *
+follow_links (const char *location)
+{
+  g_autofree char *here = g_get_current_dir ();
+  char *path = g_path_is_absolute (location) ? g_strdup (location) : g_build_filename (here, location, NULL);
+
+  for (int links = 0; links < MOST_LINKS; links++) {
+    g_autofree char *target = g_file_read_link (path, NULL);
+    if (target == NULL)
+      break;
+    g_autofree char *folder = g_path_get_dirname (path);
+    g_free (path);
+    path = g_path_is_absolute (target) ? g_strdup (target) : g_build_filename (folder, target, NULL);
+  }
+  return path;
+}
+
+gboolean
+gst_mc_spool_open (GstMcSpool *spool, const char *location, GError **error)
+{
+  GStatBuf earlier;
+  const gboolean replaces = g_stat (location, &earlier) == 0;
+
+  if (!replaces && errno != ENOENT)
+    return check (-1, error);
+  if (replaces && !S_ISREG (earlier.st_mode))
+    return mc_fail (error, MC_ERROR_OUTPUT, S_ISDIR (earlier.st_mode) ? "it is a folder" : "it is not a regular file");
+  if (replaces && !check (g_access (location, W_OK), error))
+    return FALSE;
+
+  spool->destination = follow_links (location);
+  g_autofree char *path = g_strconcat (spool->destination, ".XXXXXX.partial", NULL);
+  const int file = g_mkstemp_full (path, O_WRONLY | O_CLOEXEC, 0666);
+  if (!check (file, error))
+    return FALSE;
+  spool->path = g_steal_pointer (&path);
+  /* A private result stays private. Some file systems have no modes, which is no reason to fail. */
+  if (replaces)
+    (void) fchmod (file, (earlier.st_mode & 0777) | S_IRUSR | S_IWUSR);
+  return check (close (file), error);
+}
+
+static int
+sync_path (const char *path)
+{
+  const int file = open (path, O_RDONLY | O_CLOEXEC);
+
+  if (file < 0)
+    return -1;
+  const int result = fsync (file) == 0 || errno == EINVAL ? 0 : -1;
+  close (file);
+  return result;
+}
+
+gboolean
+gst_mc_spool_publish (GstMcSpool *spool, gboolean complete, GError **error)
+{
+  g_autofree char *name = g_strconcat (spool->destination, complete ? "" : ".partial", NULL);
+  g_autofree char *folder = g_path_get_dirname (name);
+
+  if (!check (sync_path (spool->path), error))
+    return FALSE;
+  g_autofree char *written = g_steal_pointer (&spool->path);
+  if (g_rename (written, name) < 0)
+    return mc_fail (error, MC_ERROR_OUTPUT, "%s; the result is in %s", g_strerror (errno), written);
+  (void) sync_path (folder);
+  return TRUE;
+}
+
+void
+gst_mc_spool_clear (GstMcSpool *spool)
+{
+  if (spool->path != NULL)
+    g_unlink (spool->path);
+  g_clear_pointer (&spool->path, g_free);
+  g_clear_pointer (&spool->destination, g_free);
+}

@@ -1,0 +1,156 @@
+#include "elements/formats/textwriter.h"
+#include "kernels/core/error.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#define BUFFER_BYTES (1 << 16)
+
+struct GstMcTextWriter {
+  FILE *file;
+  char separator;
+  gboolean has_header;
+  GString *text; /* not yet written */
+};
+
+static gboolean
+check (gboolean succeeded, GError **error)
+{
+  return succeeded || mc_fail (error, MC_ERROR_OUTPUT, "%s", g_strerror (errno));
+}
+
+GstMcTextWriter *
+gst_mc_text_writer_new (const char *path, gboolean csv, GError **error)
+{
+  FILE *file = fopen (path, "we");
+
+  if (!check (file != NULL, error))
+    return NULL;
+  const GstMcTextWriter writer = { file, csv ? ',' : '\t', FALSE, g_string_new (csv ? "" : "# ") };
+  return g_memdup2 (&writer, sizeof writer);
+}
+
+void
+gst_mc_text_writer_free (GstMcTextWriter *writer)
+{
+  if (writer->file != NULL)
+    (void) fclose (writer->file);
+  g_string_free (writer->text, TRUE);
+  g_free (writer);
+}
+
+static void
+add_name (GstMcTextWriter *writer, const GstMcColumn *column, gsize index, const char *part)
+{
+  gsize stride = gst_mc_column_width (column);
+
+  g_string_append (writer->text, column->name);
+  for (int axis = 0; axis < gst_mc_column_rank (column); axis++) {
+    stride /= column->axes[axis].length;
+    g_string_append_printf (writer->text, "_%zu", index / stride % column->axes[axis].length);
+  }
+  g_string_append_printf (writer->text, "%s%c", part, writer->separator);
+}
+
+static void
+add_names (GstMcTextWriter *writer, const GstMcColumn *column)
+{
+  for (gsize index = 0; index < gst_mc_column_width (column); index++) {
+    add_name (writer, column, index, column->type == MC_COMPLEX128 ? "_re" : "");
+    if (column->type == MC_COMPLEX128)
+      add_name (writer, column, index, "_im");
+  }
+}
+
+/* Several times faster than printf, and most of a table of patterns is single digits. */
+static void
+add_digits (GString *text, guint64 value)
+{
+  char digits[20];
+  int count = 0;
+
+  do {
+    digits[count++] = (char) ('0' + value % 10);
+    value /= 10;
+  } while (value > 0);
+  while (count > 0)
+    g_string_append_c (text, digits[--count]);
+}
+
+static void
+add_signed (GString *text, gint64 value)
+{
+  if (value < 0)
+    g_string_append_c (text, '-');
+  add_digits (text, value < 0 ? -(guint64) value : (guint64) value);
+}
+
+static void
+add_value (GString *text, McType type, gconstpointer values, gsize index)
+{
+  char real[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (type == MC_INT16)
+    add_signed (text, ((const gint16 *) values)[index]);
+  else if (type == MC_INT32)
+    add_signed (text, ((const gint32 *) values)[index]);
+  else if (type == MC_INT64)
+    add_signed (text, ((const gint64 *) values)[index]);
+  else if (type == MC_UINT64)
+    add_digits (text, ((const guint64 *) values)[index]);
+  else
+    g_string_append (text, g_ascii_dtostr (real, sizeof real, ((const double *) values)[index]));
+}
+
+static void
+add_row (GstMcTextWriter *writer, const GstMcColumn *column, gconstpointer values, gsize row)
+{
+  const gsize numbers = gst_mc_column_width (column) * (column->type == MC_COMPLEX128 ? 2 : 1);
+
+  for (gsize index = row * numbers; index < (row + 1) * numbers; index++) {
+    add_value (writer->text, column->type, values, index);
+    g_string_append_c (writer->text, writer->separator);
+  }
+}
+
+static void
+end_line (GString *text)
+{
+  if (text->len > 0)
+    text->str[text->len - 1] = '\n';
+}
+
+static gboolean
+write_text (GstMcTextWriter *writer, GError **error)
+{
+  const gboolean written =
+      check (fwrite (writer->text->str, 1, writer->text->len, writer->file) == writer->text->len, error);
+
+  g_string_truncate (writer->text, 0);
+  return written;
+}
+
+gboolean
+gst_mc_text_writer_append (GstMcTextWriter *writer, int count, const GstMcColumn *columns, const gconstpointer *values,
+                           gsize rows, GError **error)
+{
+  for (int i = 0; i < count && !writer->has_header; i++)
+    add_names (writer, &columns[i]);
+  end_line (writer->text);
+  writer->has_header = TRUE;
+
+  for (gsize row = 0; row < rows; row++) {
+    for (int i = 0; i < count; i++)
+      add_row (writer, &columns[i], values[i], row);
+    end_line (writer->text);
+    if (writer->text->len >= BUFFER_BYTES && !write_text (writer, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean
+gst_mc_text_writer_close (GstMcTextWriter *writer, GError **error)
+{
+  return write_text (writer, error) && check (fclose (g_steal_pointer (&writer->file)) == 0, error);
+}

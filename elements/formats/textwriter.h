@@ -1,0 +1,20 @@
+/* Writes rows as text under one header line: CSV, or separated by tabs with the header as a # comment. A column of
+ * several values becomes NAME_0, NAME_1 and so on, and a complex one NAME_re and NAME_im. */
+#pragma once
+
+#include "elements/base/column.h"
+
+G_BEGIN_DECLS
+
+typedef struct GstMcTextWriter GstMcTextWriter;
+
+GstMcTextWriter *gst_mc_text_writer_new (const char *path, gboolean csv, GError **error);
+void gst_mc_text_writer_free (GstMcTextWriter *writer);
+
+/* values[i] holds `rows` rows of columns[i]. Every call has the same columns. */
+gboolean gst_mc_text_writer_append (GstMcTextWriter *writer, int count, const GstMcColumn *columns,
+                                    const gconstpointer *values, gsize rows, GError **error);
+
+gboolean gst_mc_text_writer_close (GstMcTextWriter *writer, GError **error);
+
+G_END_DECLS

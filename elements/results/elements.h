@@ -1,0 +1,6 @@
+/* The elements that every family ends in. */
+#pragma once
+
+#include "elements/base/info.h"
+
+extern const GstMcInfo gst_mc_histreduce, gst_mc_histsink, gst_mc_h5sink;

@@ -1,0 +1,105 @@
+/* h5sink: writes a table, a dataset for each column, or the problems themselves.
+ *
+ *   gst-launch-1.0 unitarysrc ! modesampler p=4 samples=10 ! gather ! ryser ! h5sink location=out.h5
+ * columns=modes,permanent
+ */
+#include "elements/results/elements.h"
+#include "elements/results/sink.h"
+
+/* Rough, and only to keep slices short. */
+#define HDF5_SECONDS_PER_BYTE 1e-9
+#define TEXT_SECONDS_PER_BYTE 3e-8
+
+typedef struct {
+  GstMcSink sink;
+  const char *names;
+  GstMcSchema kept; /* has no facts */
+} TableSink;
+
+static const GstMcSetting settings[] = {
+  GST_MC_LOCATION_SETTING,
+  GST_MC_SETTING ("columns", GST_MC_TEXT, TableSink, names, NULL,
+                  "The columns to write, as in modes,weight; unset, all"),
+  { 0 },
+};
+
+static gboolean
+choose_columns (TableSink *self, const GstMcSchema *schema, GError **error)
+{
+  g_auto (GStrv) names = gst_mc_split_list (self->names);
+
+  if (schema->kind != GST_MC_TABLE || names[0] == NULL)
+    return mc_fail (error, MC_ERROR_SETTING, "columns=%s: must name columns of a table", self->names);
+  self->kept.count = 0;
+  for (char **name = names; *name != NULL; name++) {
+    const GstMcColumn *column = gst_mc_schema_require (schema, *name, NULL, error);
+    if (column == NULL)
+      return FALSE;
+    if (gst_mc_schema_find (&self->kept, *name) == NULL)
+      self->kept.columns[self->kept.count++] = *column;
+  }
+  return TRUE;
+}
+
+static gboolean
+describe (gpointer element, GstMcSchema *schema, GError **error)
+{
+  TableSink *self = element;
+  const GstMcOutput *output = &self->sink.output;
+
+  self->kept = *schema;
+  self->kept.facts = NULL;
+  if (self->names != NULL && !choose_columns (self, schema, error))
+    return FALSE;
+  const double bytes = (double) gst_mc_schema_bytes (&self->kept);
+  self->sink.seconds_per_row = output->text != NULL ? (bytes + (double) output->modes / 4) * TEXT_SECONDS_PER_BYTE
+                                                    : bytes * HDF5_SECONDS_PER_BYTE;
+  return TRUE;
+}
+
+/* As text, a problem is its first column, with a line for each step along that column's first axis. */
+static gboolean
+write_problem (GstMcOutput *output, const GstMcTable *problem, GError **error)
+{
+  const GstMcColumn *column = &problem->columns[0];
+  const GstMcColumn line = { column->name, column->type, { column->axes[1] } };
+  gconstpointer values = gst_mc_table_read (problem, column->name);
+
+  return output->text == NULL
+         || gst_mc_output_lines (output, problem->first, 1, &line, &values, column->axes[0].length, error);
+}
+
+static gboolean
+process (gpointer element, GstMcTable *table, GError **error)
+{
+  TableSink *self = element;
+  GstMcOutput *output = &self->sink.output;
+  const gsize rows_per_problem = gst_mc_schema_count (&self->sink.schema, "samples_per_problem");
+  gconstpointer values[GST_MC_MAX_COLUMNS];
+
+  if (self->kept.kind == GST_MC_PROBLEM)
+    return write_problem (output, table, error);
+  for (int i = 0; i < self->kept.count; i++) {
+    const GstMcColumn *column = &self->kept.columns[i];
+    const GstMcColumn shape = gst_mc_column_stack (column, "sample", rows_per_problem);
+
+    values[i] = gst_mc_table_fetch (table, column->name, error);
+    if (values[i] == NULL
+        || !gst_mc_output_array (output, "table", &shape, values[i], table->rows * gst_mc_column_width (column), error))
+      return FALSE;
+  }
+  return output->text == NULL
+         || gst_mc_output_lines (output, gst_mc_table_problem_index (table), self->kept.count, self->kept.columns,
+                                 values, table->rows, error);
+}
+
+const GstMcInfo gst_mc_h5sink = {
+  .name = "h5sink",
+  .summary = "Writes a table, or the problems themselves, to HDF5 or text",
+  .base = gst_mc_sink_get_type,
+  .size = sizeof (TableSink),
+  .takes = GST_MC_TABLE | GST_MC_PROBLEM,
+  .settings = settings,
+  .describe = describe,
+  .process = process,
+};

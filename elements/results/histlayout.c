@@ -1,0 +1,130 @@
+#include "elements/results/histlayout.h"
+#include "kernels/histogram/pairs.h"
+
+#define BLOCK_BYTES (1 << 20)
+/* With more modes than this, occupation numbers are nearly all zeros and would dwarf the rest of the file. */
+#define MOST_UNCOMPRESSED_MODES 128
+
+McBinsKind
+gst_mc_bins_kind (const GstMcSchema *histogram)
+{
+  McBinsKind kind = 0;
+
+  while (kind < MC_BINS_MEAN && !g_str_equal (gst_mc_schema_text (histogram, "bins"), mc_bins_names[kind]))
+    kind++;
+  return kind;
+}
+
+void
+gst_mc_layout_init (GstMcLayout *layout, const GstMcSchema *histogram, const McSums *sums)
+{
+  const GstMcColumn *key = gst_mc_schema_find (histogram, "key");
+  const gsize modes = gst_mc_schema_count (histogram, "modes");
+
+  *layout = (GstMcLayout){ .kind = gst_mc_bins_kind (histogram),
+                           .shape = { "value", MC_FLOAT64, { { "bin", sums->bins } } },
+                           .summed = sums->bins,
+                           .sums = sums,
+                           .key = { .name = "bin", .type = MC_INT64 } };
+  if (key != NULL) {
+    layout->order = mc_sums_order (sums, key->type);
+    layout->key.type = key->type;
+    if (layout->kind != MC_BINS_DISTINCT || gst_mc_column_width (key) > 1) {
+      layout->key.axes[0] = key->axes[0];
+      layout->shape.axes[0].name = "index";
+    }
+  } else if (layout->kind == MC_BINS_PAIR) {
+    layout->shape = (GstMcColumn){ "value", MC_FLOAT64, { { "bin", modes }, { "other_bin", modes } } };
+  } else if (layout->kind == MC_BINS_LINEAR) {
+    layout->shape.axes[0].length -= 2;
+    layout->key.type = MC_FLOAT64;
+    gst_structure_get (histogram->facts, "range_low", G_TYPE_DOUBLE, &layout->low, "range_high", G_TYPE_DOUBLE,
+                       &layout->high, NULL);
+  }
+  layout->shown = gst_mc_column_width (&layout->shape);
+}
+
+void
+gst_mc_layout_clear (GstMcLayout *layout)
+{
+  g_free (layout->order);
+  *layout = (GstMcLayout){ 0 };
+}
+
+gsize
+gst_mc_layout_bin (const GstMcLayout *layout, gsize shown)
+{
+  const gsize length = layout->shape.axes[0].length;
+
+  if (layout->kind == MC_BINS_PAIR)
+    return mc_pair_bin (shown / length, shown % length);
+  return layout->order != NULL ? layout->order[shown] : shown;
+}
+
+/* Entries of /histogram/bin: keys, the middles of intervals, or plain numbers. */
+static gpointer
+keys_of (const GstMcLayout *layout, gsize first, gsize count)
+{
+  const gsize bytes = gst_mc_column_bytes (&layout->key);
+  const gsize length = layout->shape.axes[0].length;
+  gpointer keys = g_malloc_n (count + 1, bytes);
+
+  for (gsize i = 0; i < count; i++) {
+    if (layout->order != NULL)
+      memcpy ((char *) keys + i * bytes, (const char *) layout->sums->keys + layout->order[first + i] * bytes, bytes);
+    else if (layout->kind == MC_BINS_LINEAR)
+      ((double *) keys)[i] =
+          layout->low + (layout->high - layout->low) * ((double) (first + i) + 0.5) / (double) length;
+    else
+      ((gint64 *) keys)[i] = (gint64) ((first + i) % length);
+  }
+  return keys;
+}
+
+int
+gst_mc_layout_labels (const GstMcLayout *layout, gsize first, gsize count, GstMcColumn columns[2], gpointer values[2])
+{
+  columns[0] = layout->key;
+  columns[0].name = layout->kind == MC_BINS_PATTERN ? "modes" : "bin";
+  values[0] = keys_of (layout, first, count);
+  if (layout->kind != MC_BINS_PAIR)
+    return 1;
+
+  gint64 *lines = g_new (gint64, count);
+  for (gsize i = 0; i < count; i++)
+    lines[i] = (gint64) ((first + i) / layout->shape.axes[0].length);
+  columns[1] = (GstMcColumn){ .name = "other_bin", .type = MC_INT64 };
+  values[1] = values[0];
+  values[0] = lines;
+  return 2;
+}
+
+gboolean
+gst_mc_layout_write (const GstMcLayout *layout, GstMcOutput *output, GError **error)
+{
+  const GstMcAxis axis = layout->shape.axes[0];
+  const GstMcColumn bins = gst_mc_column_stack (&layout->key, axis.name, axis.length);
+  const GstMcColumn other_bins = { "other_bin", MC_INT64, { layout->shape.axes[1] } };
+  const GstMcColumn occupation = { "occupation", MC_INT16, { axis, { "mode", output->modes } } };
+  const gsize width = gst_mc_column_width (&layout->key);
+  const gsize block = BLOCK_BYTES / sizeof (gint16) / MAX (1, output->modes);
+
+  gst_mc_h5_writer_set_plot (output->hdf5, "histogram", "value", "error");
+  if (layout->kind == MC_BINS_PATTERN && output->modes > MOST_UNCOMPRESSED_MODES)
+    gst_mc_h5_writer_compress (output->hdf5, "histogram", &occupation);
+  for (gsize first = 0; first < axis.length; first += block) {
+    const gsize count = MIN (block, axis.length - first);
+    g_autofree gpointer keys = keys_of (layout, first, count);
+    g_autofree gint16 *numbers =
+        layout->kind == MC_BINS_PATTERN ? gst_mc_occupations (keys, count, width, output->modes) : NULL;
+
+    if (!gst_mc_h5_writer_append (output->hdf5, "histogram", &bins, keys, count * width, error)
+        || (layout->kind == MC_BINS_PAIR
+            && !gst_mc_h5_writer_append (output->hdf5, "histogram", &other_bins, keys, count, error))
+        || (numbers != NULL
+            && !gst_mc_h5_writer_append (output->hdf5, "histogram", &occupation, numbers, count * output->modes,
+                                         error)))
+      return FALSE;
+  }
+  return TRUE;
+}

@@ -1,0 +1,41 @@
+/* histreduce: counts rows into a histogram, by their weights if they have any.
+ *
+ *   gst-launch-1.0 unitarysrc ! modesampler ! gather ! ryser ! bmcteweight ! histreduce bins=pair ! histsink
+ * location=out.h5
+ */
+#include "elements/base/stage.h"
+#include "elements/results/elements.h"
+
+typedef struct {
+  GstMcStage stage;
+  GstMcBins bins;
+} Reducer;
+
+static const GstMcSetting settings[] = { GST_MC_SETTINGS (Reducer, bins, gst_mc_bins_settings), { 0 } };
+
+static gboolean
+describe (gpointer element, GstMcSchema *schema G_GNUC_UNUSED, GError **error)
+{
+  Reducer *self = element;
+  return gst_mc_stage_reduce (&self->stage, &self->bins, &self->stage.input, error);
+}
+
+static gboolean
+process (gpointer element, GstMcTable *table, GError **error)
+{
+  const Reducer *self = element;
+  return mc_tally_add (self->stage.reducer->tally, gst_mc_table_read (table, self->bins.column),
+                       self->bins.weighted ? gst_mc_table_read (table, "weight") : NULL, table->rows, error);
+}
+
+const GstMcInfo gst_mc_histreduce = {
+  .name = "histreduce",
+  .summary = "Counts rows into a histogram, by their weights if they have any",
+  .base = gst_mc_stage_get_type,
+  .size = sizeof (Reducer),
+  .takes = GST_MC_TABLE,
+  .gives = GST_MC_HISTOGRAM,
+  .settings = settings,
+  .describe = describe,
+  .process = process,
+};

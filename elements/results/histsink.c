@@ -1,0 +1,186 @@
+/* histsink: adds up a histogram's increments, and writes its values and standard errors.
+ *
+ *   gst-launch-1.0 unitarysrc ! bmctefused p=6 ! histsink location=out.h5
+ */
+#include "elements/base/reducer.h"
+#include "elements/results/elements.h"
+#include "elements/results/histwriter.h"
+#include "elements/results/sink.h"
+
+typedef struct {
+  guint32 problem;
+  McSums *sums;
+} Finished;
+
+typedef struct {
+  GstMcSink sink;
+  gboolean averages; /* over=problems */
+  Finished current;
+  McSums *average;
+  GArray *waiting; /* of Finished: keyed histograms, whose keys are all known only at the end */
+  McTotals samples;
+  double entropies;
+  guint64 written;
+} HistogramSink;
+
+static const GstMcSetting settings[] = { GST_MC_LOCATION_SETTING, { 0 } };
+
+static gboolean
+describe (gpointer element, GstMcSchema *schema, GError **error G_GNUC_UNUSED)
+{
+  ((HistogramSink *) element)->averages = g_str_equal (gst_mc_schema_text (schema, "over"), "problems");
+  return TRUE;
+}
+
+static gboolean
+write_statistics (GstMcOutput *output, const McTotals *totals, double entropy, GError **error)
+{
+  const char *const names[] = { "mean_weight", "effective_sample_size", "entropy" };
+  const double values[] = { totals->w / (double) totals->rows, mc_effective_sample_size (totals), entropy };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names) && output->problems > 1; i++)
+    if (!gst_mc_output_array (output, "statistics", &(GstMcColumn){ .name = names[i], .type = MC_FLOAT64 }, &values[i],
+                              1, error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+write_histogram (HistogramSink *self, const GstMcLayout *layout, guint32 problem, const McSums *sums, GError **error)
+{
+  const GstMcSchema *schema = &self->sink.schema;
+  GstMcOutput *output = &self->sink.output;
+  const gboolean weighted = gst_mc_schema_count (schema, "weighted") != 0;
+  const gboolean mean_is_one = weighted && g_str_equal (gst_mc_schema_text (schema, "weight"), "unbiased");
+  const GstMcHistogram histogram = { problem, sums->moments,
+                                     mc_estimator (&sums->totals, mean_is_one && !self->averages),
+                                     !weighted && !self->averages && layout->kind != MC_BINS_MEAN };
+  double entropy = 0;
+
+  if (self->written++ == 0 && output->hdf5 != NULL && !gst_mc_layout_write (layout, output, error))
+    return FALSE;
+  if (!gst_mc_histogram_write (&histogram, layout, output, &entropy, error))
+    return FALSE;
+  self->entropies += entropy;
+  return write_statistics (output, &sums->totals, entropy, error);
+}
+
+static gboolean
+write_alone (HistogramSink *self, guint32 problem, const McSums *sums, GError **error)
+{
+  g_auto (GstMcLayout) layout = { 0 };
+
+  gst_mc_layout_init (&layout, &self->sink.schema, sums);
+  return write_histogram (self, &layout, problem, sums, error);
+}
+
+static gboolean
+write_waiting (HistogramSink *self, GError **error)
+{
+  const Finished *waiting = (const Finished *) self->waiting->data;
+  g_autoptr (McSums) all = mc_sums_new (waiting[0].sums->key_words);
+  g_auto (GstMcLayout) layout = { 0 };
+
+  for (guint i = 0; i < self->waiting->len; i++)
+    if (!mc_sums_merge (all, waiting[i].sums, error))
+      return FALSE;
+  gst_mc_layout_init (&layout, &self->sink.schema, all);
+  for (guint i = 0; i < self->waiting->len; i++) {
+    mc_sums_zero (all);
+    if (!mc_sums_merge (all, waiting[i].sums, error)
+        || !write_histogram (self, &layout, waiting[i].problem, all, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static void
+clear_finished (gpointer finished)
+{
+  g_clear_pointer (&((Finished *) finished)->sums, mc_sums_free);
+}
+
+static gboolean
+end_problem (HistogramSink *self, GError **error)
+{
+  g_autoptr (McSums) sums = g_steal_pointer (&self->current.sums);
+
+  if (sums == NULL)
+    return TRUE;
+  if (!(sums->totals.ww > 0))
+    return mc_fail (error, MC_ERROR_INPUT, "all %" G_GUINT64_FORMAT " samples of problem %u have weight 0; draw more",
+                    sums->totals.rows, self->current.problem);
+  mc_totals_add (&self->samples, &sums->totals);
+  if (self->averages) {
+    self->average = self->average != NULL ? self->average : mc_sums_new (sums->key_words);
+    mc_sums_make_one_row (sums);
+    return mc_sums_merge (self->average, sums, error);
+  }
+  if (sums->key_words == 0 || self->sink.output.problems == 1)
+    return write_alone (self, self->current.problem, sums, error);
+
+  if (self->waiting == NULL) {
+    self->waiting = g_array_new (FALSE, FALSE, sizeof (Finished));
+    g_array_set_clear_func (self->waiting, clear_finished);
+  }
+  g_array_append_vals (self->waiting, &(Finished){ self->current.problem, g_steal_pointer (&sums) }, 1);
+  return TRUE;
+}
+
+static gboolean
+process (gpointer element, GstMcTable *table, GError **error)
+{
+  HistogramSink *self = element;
+  const McSums increment = gst_mc_increment_sums (table);
+
+  if (gst_mc_table_problem_index (table) != self->current.problem && !end_problem (self, error))
+    return FALSE;
+  if (self->current.sums == NULL)
+    self->current = (Finished){ gst_mc_table_problem_index (table), mc_sums_new (increment.key_words) };
+  return mc_sums_merge (self->current.sums, &increment, error);
+}
+
+static gboolean
+finish (gpointer element, GError **error)
+{
+  HistogramSink *self = element;
+
+  if (!end_problem (self, error) || (self->waiting != NULL && !write_waiting (self, error)))
+    return FALSE;
+  if (self->averages) {
+    self->sink.output.problems = 1;
+    if (!write_alone (self, 0, self->average, error))
+      return FALSE;
+  }
+  gst_structure_set (self->sink.schema.facts, "mean_weight", G_TYPE_DOUBLE,
+                     self->samples.w / (double) self->samples.rows, "effective_sample_size", G_TYPE_DOUBLE,
+                     mc_effective_sample_size (&self->samples), "entropy", G_TYPE_DOUBLE,
+                     self->entropies / (double) self->written, NULL);
+  return TRUE;
+}
+
+static void
+stop (gpointer element)
+{
+  HistogramSink *self = element;
+
+  clear_finished (&self->current);
+  g_clear_pointer (&self->average, mc_sums_free);
+  g_clear_pointer (&self->waiting, g_array_unref);
+  self->samples = (McTotals){ 0 };
+  self->entropies = 0;
+  self->written = 0;
+}
+
+const GstMcInfo gst_mc_histsink = {
+  .name = "histsink",
+  .summary = "Writes a histogram's values and standard errors to HDF5 or text",
+  .base = gst_mc_sink_get_type,
+  .size = sizeof (HistogramSink),
+  .takes = GST_MC_HISTOGRAM,
+  .settings = settings,
+  .describe = describe,
+  .process = process,
+  .finish = finish,
+  .stop = stop,
+};

@@ -1,0 +1,20 @@
+/* Writes one histogram's values, errors and raw sums. */
+#pragma once
+
+#include "elements/results/histlayout.h"
+#include "kernels/histogram/estimate.h"
+
+G_BEGIN_DECLS
+
+typedef struct {
+  guint32 problem;
+  const McMoments *moments; /* one for each of the layout's raw bins */
+  McEstimator estimator;
+  gboolean counted; /* every weight was 1, so Σwx is a count */
+} GstMcHistogram;
+
+/* Also gives the entropy of the values. */
+gboolean gst_mc_histogram_write (const GstMcHistogram *histogram, const GstMcLayout *layout, GstMcOutput *output,
+                                 double *entropy, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,223 @@
+#include "elements/results/sink.h"
+#include "config.h"
+#include "elements/base/load.h"
+
+G_DEFINE_ABSTRACT_TYPE (GstMcSink, gst_mc_sink, GST_TYPE_BASE_SINK)
+
+static gboolean
+is_open (const GstMcSink *sink)
+{
+  return sink->output.spool.path != NULL;
+}
+
+static void
+abandon (GstMcSink *sink)
+{
+  if (gst_mc_info_of (sink)->stop != NULL)
+    gst_mc_info_of (sink)->stop (sink);
+  gst_mc_output_clear (&sink->output);
+  sink->units = 0;
+  sink->last_problem = -1;
+}
+
+static gboolean
+fail (GstMcSink *sink, GError **error)
+{
+  if (g_error_matches (*error, MC_ERROR, MC_ERROR_OUTPUT))
+    g_prefix_error (error, "cannot write %s: ", sink->location);
+  gst_mc_report (sink, sink->run, *error);
+  abandon (sink);
+  return FALSE;
+}
+
+static gboolean
+begin (GstMcSink *sink, GError **error)
+{
+  abandon (sink);
+  g_clear_pointer (&sink->run, gst_mc_run_unref);
+  if (sink->location == NULL || *sink->location == '\0')
+    return mc_fail (error, MC_ERROR_SETTING, "location is not set");
+  return gst_mc_output_open (&sink->output, sink->location, error);
+}
+
+static gboolean
+record_problem (GstMcSink *sink, const GstMcTable *problem, GError **error)
+{
+  const GstMcColumn label = { .name = "problem", .type = MC_INT64 };
+
+  if ((gint64) problem->first == sink->last_problem)
+    return TRUE;
+  sink->last_problem = (gint64) problem->first;
+  for (const GstMcColumn *column = problem->columns; column < problem->columns + problem->count; column++)
+    if (!gst_mc_output_array (&sink->output, "inputs", column, gst_mc_table_read (problem, column->name),
+                              gst_mc_column_width (column), error))
+      return FALSE;
+  return sink->output.problems <= 1 || gst_mc_output_array (&sink->output, "", &label, &sink->last_problem, 1, error);
+}
+
+static gboolean
+take (GstMcSink *sink, GstBuffer *buffer, GError **error)
+{
+  GstMcTable *table = gst_mc_expect_table (buffer, &sink->schema, error);
+
+  if (table == NULL)
+    return FALSE;
+  GstBuffer *problem = sink->schema.kind == GST_MC_PROBLEM ? buffer : table->problem;
+  if (!gst_mc_info_of (sink)->process (sink, table, error))
+    return FALSE;
+  sink->units += table->units;
+  sink->last_arrival = g_get_monotonic_time ();
+  return problem == NULL || record_problem (sink, gst_mc_table_of (problem), error);
+}
+
+static GstFlowReturn
+render (GstBaseSink *base, GstBuffer *buffer)
+{
+  GstMcSink *sink = (GstMcSink *) base;
+  g_autoptr (GError) error = NULL;
+
+  return is_open (sink) && (take (sink, buffer, &error) || fail (sink, &error)) ? GST_FLOW_OK : GST_FLOW_ERROR;
+}
+
+static gboolean
+publish (GstMcSink *sink, gboolean complete, GError **error)
+{
+  const GstMcInfo *info = gst_mc_info_of (sink);
+  GstMcSchema *schema = &sink->schema;
+
+  if (info->finish != NULL && !info->finish (sink, error))
+    return FALSE;
+  gst_mc_settings_record (sink, schema);
+  gst_mc_schema_set_count (schema, "format_version", GST_MC_FORMAT_VERSION);
+  gst_mc_schema_set_count (schema, "complete", complete);
+  gst_mc_schema_set_count (schema, "samples", sink->units);
+  gst_mc_schema_set_count (schema, "resumed_samples", 0);
+  gst_mc_schema_set_text (schema, "software", PACKAGE " " VERSION);
+  if (!gst_structure_has_field (schema->facts, "device"))
+    gst_mc_schema_set_text (schema, "device", "cpu");
+  if (sink->run != NULL)
+    gst_structure_set (schema->facts, "setup_seconds", G_TYPE_DOUBLE, sink->run->setup_seconds, "seconds",
+                       G_TYPE_DOUBLE, (double) (sink->last_arrival - sink->run->working_since) / G_USEC_PER_SEC, NULL);
+  return gst_mc_output_publish (&sink->output, schema->facts, complete, error);
+}
+
+/* At the end of the stream, or when the pipeline stops without one. */
+static void
+conclude (GstMcSink *sink)
+{
+  const gboolean complete = gst_mc_run_is_complete (sink->run, sink->units);
+  g_autoptr (GError) error = NULL;
+
+  if (!is_open (sink))
+    return;
+  if (sink->units > 0 && !publish (sink, complete, &error)) {
+    fail (sink, &error);
+    return;
+  }
+  if (sink->units == 0)
+    error =
+        g_error_new (MC_ERROR, MC_ERROR_INTERRUPTED, "interrupted before any result; %s is untouched", sink->location);
+  else if (!complete)
+    error = g_error_new (MC_ERROR, MC_ERROR_INTERRUPTED,
+                         "interrupted; %s is untouched, and the %" G_GUINT64_FORMAT
+                         " samples that arrived are in %s.partial",
+                         sink->location, sink->units, sink->output.spool.destination);
+  if (error != NULL && !gst_mc_run_has_failed (sink->run))
+    gst_mc_report (sink, NULL, error);
+  abandon (sink);
+}
+
+static gboolean
+describe (GstMcSink *sink, GstEvent *event, GError **error)
+{
+  const GstMcInfo *info = gst_mc_info_of (sink);
+  GstCaps *caps = NULL;
+
+  gst_event_parse_caps (event, &caps);
+  if (!gst_mc_schema_from_caps (&sink->schema, caps, info->takes, error))
+    return FALSE;
+  sink->output.problems = MAX (1, gst_mc_schema_count (&sink->schema, "problems"));
+  sink->output.modes = gst_mc_schema_count (&sink->schema, "modes");
+  return info->describe (sink, &sink->schema, error);
+}
+
+static gboolean
+follow_run (GstMcSink *sink, GstEvent *event, GError **error)
+{
+  g_autoptr (GstMcRun) run = gst_mc_run_of (event);
+
+  if (sink->run != NULL && run != sink->run)
+    return mc_fail (error, MC_ERROR_INPUT, "is given a second run, but a file holds one");
+  if (sink->run == NULL)
+    sink->run = g_steal_pointer (&run);
+  return TRUE;
+}
+
+static gboolean
+handle_event (GstBaseSink *base, GstEvent *event)
+{
+  GstMcSink *sink = (GstMcSink *) base;
+  g_autoptr (GError) error = NULL;
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_STREAM_START)
+    follow_run (sink, event, &error);
+  else if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS)
+    describe (sink, event, &error);
+  else if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
+    begin (sink, &error);
+  else if (GST_EVENT_TYPE (event) == GST_EVENT_EOS)
+    conclude (sink);
+
+  if (error == NULL)
+    return GST_BASE_SINK_CLASS (gst_mc_sink_parent_class)->event (base, event);
+  gst_event_unref (event);
+  return fail (sink, &error);
+}
+
+static gboolean
+handle_query (GstBaseSink *base, GstQuery *query)
+{
+  if (GST_QUERY_IS_SERIALIZED (query))
+    gst_mc_load_answer (query, (GstMcLoad){ .host_seconds = ((GstMcSink *) base)->seconds_per_row });
+  return GST_BASE_SINK_CLASS (gst_mc_sink_parent_class)->query (base, query);
+}
+
+static GstStateChangeReturn
+change_state (GstElement *element, GstStateChange change)
+{
+  GstMcSink *sink = (GstMcSink *) element;
+  g_autoptr (GError) error = NULL;
+
+  if (change == GST_STATE_CHANGE_READY_TO_PAUSED && !(gst_mc_start (sink, &error) && begin (sink, &error))) {
+    fail (sink, &error);
+    return GST_STATE_CHANGE_FAILURE;
+  }
+  const GstStateChangeReturn result = GST_ELEMENT_CLASS (gst_mc_sink_parent_class)->change_state (element, change);
+  if (change == GST_STATE_CHANGE_PAUSED_TO_READY) {
+    /* Without a run, the pipeline never started, and whoever failed has said why. */
+    if (sink->run != NULL)
+      conclude (sink);
+    abandon (sink);
+    gst_mc_schema_clear (&sink->schema);
+    g_clear_pointer (&sink->run, gst_mc_run_unref);
+  }
+  return result;
+}
+
+static void
+gst_mc_sink_class_init (GstMcSinkClass *class)
+{
+  GST_ELEMENT_CLASS (class)->change_state = change_state;
+  class->event = handle_event;
+  class->query = handle_query;
+  class->render = render;
+}
+
+/* With the stock defaults, two sinks after a tee wait for each other, and the last buffer's memory is held. */
+static void
+gst_mc_sink_init (GstMcSink *sink)
+{
+  gst_base_sink_set_async_enabled (&sink->base, FALSE);
+  gst_base_sink_set_sync (&sink->base, FALSE);
+  gst_base_sink_set_last_sample_enabled (&sink->base, FALSE);
+}

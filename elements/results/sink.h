@@ -1,0 +1,36 @@
+/* The base class of elements that write a result file. It records the problems and the root attributes, and gives the
+ * file its name only if everything that was made has arrived. */
+#pragma once
+
+#include "elements/base/info.h"
+#include "elements/results/output.h"
+
+#include <gst/base/gstbasesink.h>
+
+G_BEGIN_DECLS
+
+#define GST_MC_FORMAT_VERSION 1
+
+typedef struct {
+  GstBaseSink base;
+  const char *location;
+  GstMcOutput output;
+  GstMcSchema schema;     /* its facts become the root attributes */
+  double seconds_per_row; /* which `describe` may set */
+
+  /*< private >*/
+  GstMcRun *run;
+  guint64 units;
+  gint64 last_problem, last_arrival;
+} GstMcSink;
+
+typedef GstBaseSinkClass GstMcSinkClass;
+
+/* An element's `stop` also follows a flush, after which the file begins again. */
+GType gst_mc_sink_get_type (void);
+
+#define GST_MC_LOCATION_SETTING                                                                                        \
+  GST_MC_SETTING ("location", GST_MC_TEXT, GstMcSink, location, NULL,                                                  \
+                  "The file to write: HDF5, or text if its name ends in .csv or .txt")
+
+G_END_DECLS

@@ -1,0 +1,35 @@
+/* From a histogram's sums to its values and standard errors. */
+#pragma once
+
+#include "kernels/histogram/binning.h"
+
+G_BEGIN_DECLS
+
+typedef struct {
+  double value, error;
+} McEstimate;
+
+typedef struct {
+  McTotals totals;
+  double inflation; /* of every variance */
+  double floor;     /* added to every variance */
+} McEstimator;
+
+/* `mean_is_one`: the weights are known to average 1, so a lower mean tells of heavy samples that were missed. */
+McEstimator mc_estimator (const McTotals *totals, gboolean mean_is_one);
+
+/* Σwx/Σw. The error is infinite for a single row. */
+McEstimate mc_estimate (const McEstimator *estimator, McMoments moments);
+
+/* Kish's (Σw)²/Σw². */
+double mc_effective_sample_size (const McTotals *totals);
+
+/* Gathers values into the entropy, in nats, of the distribution that they are proportional to. */
+typedef struct {
+  double sum, sum_of_v_log_v;
+} McEntropy;
+
+void mc_entropy_add (McEntropy *entropy, double value);
+double mc_entropy (const McEntropy *entropy);
+
+G_END_DECLS
