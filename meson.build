@@ -28,3 +28,10 @@ configure_file(output: 'config.h', configuration: config)
 subdir('kernels')
 subdir('elements')
 subdir('plugins')
+tools = []
+if get_option('tests')
+  subdir('tests')
+endif
+
+# What ./dev builds before it runs a command.
+alias_target('programs', plugins, tools)

@@ -5,4 +5,3 @@ foreach family, sources : families
     install: true, install_dir: get_option('libdir') / 'gstreamer-1.0')
 endforeach
 plugin_folder = meson.current_build_dir()
-alias_target('plugin-modules', plugins)

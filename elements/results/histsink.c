@@ -53,7 +53,7 @@ write_histogram (HistogramSink *self, const GstMcLayout *layout, guint32 problem
   const gboolean weighted = gst_mc_schema_count (schema, "weighted") != 0;
   const gboolean mean_is_one = weighted && g_str_equal (gst_mc_schema_text (schema, "weight"), "unbiased");
   const GstMcHistogram histogram = { problem, sums->moments,
-                                     mc_estimator (&sums->totals, mean_is_one && !self->averages),
+                                     mc_estimator (layout->kind, &sums->totals, mean_is_one && !self->averages),
                                      !weighted && !self->averages && layout->kind != MC_BINS_MEAN };
   double entropy = 0;
 

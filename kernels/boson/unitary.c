@@ -75,13 +75,13 @@ mc_unitary_haar (McComplex *unitary, int modes, guint64 seed, guint32 index, con
   double complex scales[PANEL];
   double complex block[PANEL * PANEL];
 
-  mc_unitary_identity (unitary, modes);
   for (int first = (modes - 1) / PANEL * PANEL; first >= 0; first -= PANEL) {
     const int rest = modes - first;
     const int count = MIN (PANEL, rest);
 
     if (!mc_may_continue (stop, error))
       return FALSE;
+    memset (q + first * pitch, 0, count * pitch * sizeof *q);
     for (int k = 0; k < count; k++) {
       double complex *vector = reflections + k * pitch + k;
       draw_gaussians (vector, rest - k, stream, first + k);

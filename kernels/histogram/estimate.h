@@ -16,7 +16,7 @@ typedef struct {
 } McEstimator;
 
 /* `mean_is_one`: the weights are known to average 1, so a lower mean tells of heavy samples that were missed. */
-McEstimator mc_estimator (const McTotals *totals, gboolean mean_is_one);
+McEstimator mc_estimator (McBinsKind kind, const McTotals *totals, gboolean mean_is_one);
 
 /* Σwx/Σw. The error is infinite for a single row. */
 McEstimate mc_estimate (const McEstimator *estimator, McMoments moments);

@@ -1,0 +1,43 @@
+support = declare_dependency(
+  link_with: static_library('support', 'support/devices.c', 'support/files.c', 'support/pipelines.c', 'support/reference.c',
+    dependencies: [base, hdf5]),
+  dependencies: [base, hdf5, dependency('gstreamer-check-1.0', include_type: 'system')])
+
+instrumented = get_option('b_sanitize') != 'none'
+test_environment = environment({
+  'GST_PLUGIN_PATH': plugin_folder,
+  'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
+  'MC_TEST_DATA': get_option('data'),
+  'PYTHONPATH': meson.current_source_dir() / 'support',
+  'PYTHONDONTWRITEBYTECODE': '1',
+})
+if instrumented
+  # The stock scanner cannot load instrumented plugins.
+  test_environment.set('GST_REGISTRY_FORK', 'no')
+  test_environment.set('MC_TEST_SLOWDOWN', '20')
+  test_environment.set('UBSAN_OPTIONS', 'halt_on_error=1:print_stacktrace=1')
+  test_environment.set('G_SLICE', 'always-malloc')
+endif
+# One at a time: each uses every core, and some check how soon a run stops.
+test_options = {'env': test_environment, 'depends': plugins, 'protocol': 'tap', 'timeout': 1200, 'is_parallel': false}
+
+foreach suite, names : {
+  'kernels': ['bmcte', 'permanent', 'random', 'tally', 'unitary'],
+  'elements': ['buffers'],
+  'pipelines': ['control', 'invariance', 'physics', 'refusals'],
+}
+  foreach name : names
+    program = executable(suite + '-' + name, suite / name + '.c', dependencies: support)
+    test(name, program, suite: suite, kwargs: test_options)
+  endforeach
+endforeach
+
+# Debian's own Python comes first, since ./dev installs the modules for that one.
+python = find_program('/usr/bin/python3', 'python3')
+if not instrumented
+  foreach name : ['formats']
+    test(name, python, args: files('pipelines' / name + '.py'), suite: 'pipelines', kwargs: test_options)
+  endforeach
+endif
+
+tools += executable('baseline', 'benchmarks/baseline.c', dependencies: kernels, c_args: '-O3')
