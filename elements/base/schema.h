@@ -9,7 +9,13 @@
 
 G_BEGIN_DECLS
 
-typedef enum { GST_MC_PROBLEM = 1, GST_MC_TABLE = 2, GST_MC_HISTOGRAM = 4, GST_MC_ANY_KIND = 7 } GstMcKind;
+typedef enum {
+  GST_MC_NOTHING = 0,
+  GST_MC_PROBLEM = 1,
+  GST_MC_TABLE = 2,
+  GST_MC_HISTOGRAM = 4,
+  GST_MC_ANY_KIND = 7
+} GstMcKind;
 
 /* As many memories as a GstBuffer holds without merging them. */
 #define GST_MC_MAX_COLUMNS 16
@@ -22,7 +28,7 @@ typedef struct {
 } GstMcSchema;
 
 /* Template caps for a set of kinds. */
-GstCaps *gst_mc_kinds_to_caps (GstMcKind kinds);
+GstCaps *gst_mc_kinds_to_caps (GstMcKind some);
 
 /* Starts from another schema, or from nothing if that is NULL. Its columns stay only if the kind does. */
 void gst_mc_schema_derive (GstMcSchema *schema, const GstMcSchema *from, GstMcKind kind);

@@ -64,11 +64,11 @@ gst_mc_h5_check (gint64 result, McError code, GError **error)
 hid_t
 gst_mc_h5_complex_type (hid_t part, const char *real, const char *imaginary)
 {
-  const hid_t type = H5Tcreate (H5T_COMPOUND, 2 * H5Tget_size (part));
+  const hid_t parent = H5Tcreate (H5T_COMPOUND, 2 * H5Tget_size (part));
 
-  H5Tinsert (type, real, 0, part);
-  H5Tinsert (type, imaginary, H5Tget_size (part), part);
-  return type;
+  H5Tinsert (parent, real, 0, part);
+  H5Tinsert (parent, imaginary, H5Tget_size (part), part);
+  return parent;
 }
 
 hid_t

@@ -49,38 +49,26 @@ weigh (const McDevice *device, const McWeighJob *job, GError **error)
   return mc_launch_each (device, weigh_kernel, job->count, error, *job);
 }
 
-#ifndef FUSED_THREADS
-#define FUSED_THREADS 256
-#endif
+constexpr int FUSED_THREADS = 256;
 
-static __host__ __device__ size_t
-table_bytes (const McCircuit *circuit)
-{
-  return (size_t) circuit->modes * circuit->pitch * 32;
-}
-
-template <int photons, bool staged>
+template <int photons>
 static __global__ void
 __launch_bounds__ (FUSED_THREADS) fused_kernel (McFusedJob job, McCounterLayout layout)
 {
-  extern __shared__ __align__ (16) double shared[];
-  McCircuit circuit = job.circuit;
-  const size_t doubles = staged ? table_bytes (&circuit) / 8 : 0;
-  if constexpr (staged) {
-    for (size_t i = threadIdx.x; i < doubles; i += blockDim.x)
-      shared[i] = (&circuit.amplitudes->re)[i];
-    circuit.amplitudes = (McComplex *) shared;
-    circuit.intensities = shared + doubles / 2;
-    circuit.aliases = (McAlias *) (shared + doubles / 4 * 3);
-  }
-  McCounter counter = mc_counter_open (&job.tally, layout, shared + doubles, true);
+  McCounter counter = mc_counter_open (&job.tally, layout, mc_shared, true);
+  int32_t next[photons];
 
+  mc_draw_lanes (photons, &job, mc_thread_index (), next);
   /* Whole warps go round together, since their threads take turns. */
   for (size_t sample = mc_thread_index (); sample - threadIdx.x % MC_WARP < job.samples.count;
        sample += mc_thread_count ()) {
-    int32_t modes[photons];
-    const double weight = mc_draw_and_weigh (photons, &circuit, &job, sample, modes);
     const bool wanted = sample < job.samples.count;
+    int32_t modes[photons];
+
+    /* Drawing one sample ahead hides the integer work and its look-ups among the multiplications. */
+    memcpy (modes, next, sizeof modes);
+    mc_draw_lanes (photons, &job, sample + mc_thread_count (), next);
+    const double weight = mc_weigh_lanes (photons, &job, modes);
 
     if (job.modes != nullptr && wanted)
       mc_store_sample (photons, &job, sample, modes, weight);
@@ -96,16 +84,14 @@ __launch_bounds__ (FUSED_THREADS) fused_kernel (McFusedJob job, McCounterLayout 
 static McCounterLayout
 layout_for (const McCircuit *circuit)
 {
-  const size_t room = mc_cuda_use (&circuit->device)->shared_bytes;
-  const size_t tables = tune ("T_STAGED", 0) ? table_bytes (circuit) : 0;
-  return mc_counter_layout_by_turns (circuit->modes, FUSED_THREADS, room > tables ? room - tables : 0);
+  return mc_counter_layout_by_turns (circuit->modes, FUSED_THREADS, mc_cuda_use (&circuit->device)->shared_bytes);
 }
 
 static gboolean
 can_count (const McCircuit *circuit)
 {
   /* With more turns than this, a separate pass with atomic additions is faster. */
-  const int most_turns = tune ("T_TURNS", 8);
+  constexpr int most_turns = 2;
   return layout_for (circuit).turns <= most_turns;
 }
 
@@ -115,12 +101,9 @@ fuse_photons (const McFusedJob *job, GError **error)
 {
   const McDevice *device = &job->circuit.device;
   const McCounterLayout layout = job->modes == nullptr ? layout_for (&job->circuit) : McCounterLayout{};
-  const bool staged =
-      tune ("T_STAGED", 0) && table_bytes (&job->circuit) + layout.bytes () <= mc_cuda_use (device)->shared_bytes;
-  const auto kernel = staged ? fused_kernel<photons, true> : fused_kernel<photons, false>;
+  const size_t blocks = mc_resident_blocks (device, fused_kernel<photons>, FUSED_THREADS, job->samples.count);
 
-  return mc_launch (device, kernel, mc_resident_blocks (device, kernel, FUSED_THREADS, job->samples.count),
-                    FUSED_THREADS, layout.bytes () + (staged ? table_bytes (&job->circuit) : 0), error, *job, layout);
+  return mc_launch (device, fused_kernel<photons>, blocks, FUSED_THREADS, layout.bytes (), error, *job, layout);
 }
 
 static gboolean

@@ -75,7 +75,8 @@ fuse_photons (int photons, const McFusedJob *job, gsize begin, gsize end, int th
 
   for (gsize first = begin; first < end; first += MC_LANES) {
     int32_t modes[MC_LANES * MC_SMALL_SIZE];
-    const McReal weights = mc_draw_and_weigh (photons, &job->circuit, job, first, modes);
+    mc_draw_lanes (photons, job, first, modes);
+    const McReal weights = mc_weigh_lanes (photons, job, modes);
 
     for (int lane = 0; lane < mc_lanes_left (first, end); lane++) {
       if (job->modes != NULL)

@@ -79,20 +79,25 @@ mc_drawn_rows (McField field, int photons, const double *table, const int32_t *m
   }
 }
 
-/* From the draw to the weight, for a compile-time number of photons. Leaves the draws in modes[lane][photon]. */
+/* The two halves of the fused step, for a compile-time number of photons. The draws are in modes[lane][photon]. */
+MC_INLINE void
+mc_draw_lanes (int photons, const McFusedJob *job, size_t first, int32_t *modes)
+{
+  mc_draw_modes (photons, job->circuit.aliases, job->circuit.modes, &job->samples, first, MC_LANES, modes);
+}
+
 MC_INLINE McReal
-mc_draw_and_weigh (int photons, const McCircuit *circuit, const McFusedJob *job, size_t first, int32_t *modes)
+mc_weigh_lanes (int photons, const McFusedJob *job, const int32_t *modes)
 {
   McRow rows[MC_SMALL_SIZE];
 
-  mc_draw_modes (photons, circuit->aliases, circuit->modes, &job->samples, first, MC_LANES, modes);
-  mc_drawn_rows (MC_COMPLEX, photons, &circuit->amplitudes->re, modes, rows);
+  mc_drawn_rows (MC_COMPLEX, photons, &job->circuit.amplitudes->re, modes, rows);
   const McNumber permanent = mc_expand_rows (MC_ENTRIES_COMPLEX, photons, rows);
-#if defined(T_SQUARE) || MC_LANES > 1
-  return mc_weight_of (&job->formula, permanent, mc_expand_rows (MC_ENTRIES_SQUARED, photons, rows).re);
-#endif
-  mc_drawn_rows (MC_REAL, photons, circuit->intensities, modes, rows);
-  return mc_weight_of (&job->formula, permanent, mc_expand_rows (MC_ENTRIES_REAL, photons, rows).re);
+  /* Filling a vector costs more than squaring it, but a GPU has no registers to keep the amplitudes in. */
+  if (MC_LANES == 1)
+    mc_drawn_rows (MC_REAL, photons, job->circuit.intensities, modes, rows);
+  return mc_weight_of (&job->formula, permanent,
+                       mc_expand_rows (MC_LANES == 1 ? MC_ENTRIES_REAL : MC_ENTRIES_SQUARED, photons, rows).re);
 }
 
 MC_INLINE void

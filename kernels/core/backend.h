@@ -53,5 +53,5 @@
     MC_CASE (6, statement)                                                                                             \
     MC_CASES_ABOVE_SIX (statement)                                                                                     \
   default:                                                                                                             \
-    otherwise;                                                                                                         \
+    otherwise; /* NOLINT(bugprone-macro-parentheses): a statement */                                                   \
   }

@@ -30,7 +30,7 @@ typedef uint32_t McWord; /* 32 random bits */
 #define MC_UNROLL_LOADS
 /* For a count that is a small constant in some callers and unknown in others. */
 #define MC_UNROLL_SMALL _Pragma ("GCC unroll 7")
-#if defined(__AVX512F__)
+#ifdef __AVX512F__
 #define MC_LANES 8
 #elif defined(__AVX2__)
 #define MC_LANES 4

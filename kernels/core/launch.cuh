@@ -5,6 +5,9 @@
 
 constexpr int MC_WARP = 32;
 
+/* The `shared_bytes` of the launch. */
+extern __shared__ __align__ (16) double mc_shared[];
+
 template <class... Parameters, class... Arguments>
 static gboolean
 mc_launch (const McDevice *device, void (*kernel) (Parameters...), size_t blocks, int threads, size_t shared_bytes,

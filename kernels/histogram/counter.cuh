@@ -8,13 +8,6 @@
 #include "kernels/core/launch.cuh"
 #include "kernels/histogram/backend.h"
 
-[[maybe_unused]] static int
-tune (const char *name, int fallback)
-{
-  const char *v = getenv (name);
-  return v ? atoi (v) : fallback;
-} // TUNE
-
 struct McCounterLayout {
   uint32_t bins;
   int copies; /* a power of two */

@@ -18,6 +18,7 @@ mc_dictionary_home (const McDictionary *dictionary, const uint32_t *key)
 {
   uint64_t hash = 0;
   for (int i = 0; i < dictionary->words; i++) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): callers fill `words` words */
     hash = (hash ^ key[i]) * 0x9E3779B97F4A7C15;
     hash ^= hash >> 32;
   }

@@ -8,8 +8,7 @@ static __global__ void
 __launch_bounds__ (BLOCK, 1)
     count_kernel (McTallyMemory memory, McCounterLayout layout, const void *values, const double *weights, size_t rows)
 {
-  extern __shared__ __align__ (16) double shared[];
-  McCounter counter = mc_counter_open (&memory, layout, shared, false);
+  McCounter counter = mc_counter_open (&memory, layout, mc_shared, false);
 
   for (size_t row = mc_thread_index (); row < rows; row += mc_thread_count ()) {
     const double weight = weights != nullptr ? weights[row] : 1;

@@ -14,12 +14,8 @@
 #include "kernels/permanent/glynn_prepare.h"
 
 /* As many signs as leave a block's products and slopes in registers. */
-#ifndef T_R   // TUNE
-#define T_R 5 // TUNE
-#define T_C 4 // TUNE
-#endif        // TUNE
 #if MC_LANES == 1
-#define MC_GLYNN_INNER_SIGNS(field) ((field) == MC_REAL ? T_R : T_C)
+#define MC_GLYNN_INNER_SIGNS(field) ((field) == MC_REAL ? 5 : 4)
 #elif MC_LANES == 8 || defined(__aarch64__)
 #define MC_GLYNN_INNER_SIGNS(field) ((field) == MC_REAL ? 3 : 2)
 #else

@@ -3,20 +3,9 @@
 #include "kernels/permanent/expansion.h"
 #include "kernels/permanent/glynn.h"
 
-static int
-tune (const char *name, int fallback)
-{
-  const char *v = getenv (name);
-  return v ? atoi (v) : fallback;
-} // TUNE
-
 constexpr int BLOCK = 128;
-#ifndef BLOCKS_PER_MULTIPROCESSOR
-#define BLOCKS_PER_MULTIPROCESSOR 2
-#endif
-#ifndef FIXED_BLOCKS
-#define FIXED_BLOCKS 3
-#endif
+constexpr int BLOCKS_PER_MULTIPROCESSOR = 2;
+constexpr int ONE_BLOCK_BLOCKS = 3;
 /* A walk this long takes under a millisecond. */
 constexpr int MOST_WALKED_SIGNS = 6;
 
@@ -51,20 +40,19 @@ static __global__ void
 __launch_bounds__ (BLOCK, BLOCKS_PER_MULTIPROCESSOR)
     sum_kernel (McMatrices matrices, McGlynnShare share, int share_bits, int team_bits, double *results)
 {
-  extern __shared__ __align__ (16) double shared[];
   constexpr McField field = MC_FIELD_OF (entries);
   const int team = 1 << team_bits;
   const int thread = (int) threadIdx.x;
   const size_t item = mc_thread_index ();
   const size_t matrix = mc_lane_item (item >> share_bits, 0, matrices.count);
-  double *workspace = shared + blockDim.x * matrices.size * field
+  double *workspace = mc_shared + blockDim.x * matrices.size * field
                       + (thread >> team_bits) * MC_GLYNN_WORKSPACE (field, matrices.size, team);
   const McGlynn glynn = mc_glynn_at (field, matrices.size, thread & (team - 1), team, workspace);
   const auto part = (McBits) (share.first_part + (item & (share.parts - 1)));
 
   mc_glynn_prepare (entries, &glynn, &matrices, &matrix);
   McNumber sum =
-      mc_glynn_part (field, &glynn, share.part_bits, part, shared + thread * field, max (1, (int) blockDim.x));
+      mc_glynn_part (field, &glynn, share.part_bits, part, mc_shared + thread * field, max (1, (int) blockDim.x));
 
   const int width_bits = min (team_bits, 5);
   sum.re = mc_team_sum (sum.re, 1 << width_bits);
@@ -129,7 +117,7 @@ prepare_in_registers (const McGlynn *glynn, const McMatrices *matrices, size_t m
  */
 template <McEntries entries, int size>
 static __global__ void
-__launch_bounds__ (BLOCK, FIXED_BLOCKS) one_block_kernel (McMatrices matrices, double *permanents)
+__launch_bounds__ (BLOCK, ONE_BLOCK_BLOCKS) one_block_kernel (McMatrices matrices, double *permanents)
 {
   constexpr McField field = MC_FIELD_OF (entries);
   constexpr int team = 1 << block_bits (entries, size);
@@ -163,13 +151,12 @@ template <McField field>
 static __global__ void
 add_pieces_kernel (double *partial, size_t pieces, bool continued, double *permanents)
 {
-  extern __shared__ __align__ (16) double shared[];
   const size_t each = pieces / blockDim.x;
 
-  mc_glynn_add_pieces (field, partial + blockIdx.x * pieces * field, each, threadIdx.x, blockDim.x, false, shared);
+  mc_glynn_add_pieces (field, partial + blockIdx.x * pieces * field, each, threadIdx.x, blockDim.x, false, mc_shared);
   __syncthreads ();
   if (threadIdx.x == 0)
-    mc_glynn_add_pieces (field, shared, blockDim.x, 0, 1, continued, permanents + (size_t) blockIdx.x * field);
+    mc_glynn_add_pieces (field, mc_shared, blockDim.x, 0, 1, continued, permanents + (size_t) blockIdx.x * field);
 }
 
 static guint64
@@ -193,14 +180,14 @@ choose_part_bits (const McDevice *device, const McMatrices *matrices)
 {
   const int signs = block_bits (matrices->entries, matrices->size);
   const size_t room = mc_cuda_use (device)->shared_bytes / BLOCKS_PER_MULTIPROCESSOR - 1024;
-  int bits = MAX (0, signs - tune ("T_WALK", MOST_WALKED_SIGNS));
+  int bits = MAX (0, signs - MOST_WALKED_SIGNS);
 
   /* Larger teams need fewer copies of matrices; smaller ones waste less on starting their parts. */
   while (bits < signs && 1 << bits < BLOCK && shared_bytes (matrices, BLOCK, 1 << bits) > room)
     bits++;
   while (bits < signs - 2 && matrices->count << bits < width (device) / 4)
     bits++;
-  return MIN (signs, bits + tune ("T_EXTRA", 0));
+  return bits;
 }
 
 template <McEntries entries>
@@ -214,7 +201,7 @@ sum_entries (const McDevice *device, const McMatrices *matrices, const McGlynnSh
   g_auto (McScratch) partial = {};
   int threads = BLOCK;
 
-  if (block_bits (entries, matrices->size) <= tune ("T_ONE", MOST_ONE_BLOCK_BITS))
+  if (block_bits (entries, matrices->size) <= MOST_ONE_BLOCK_BITS)
     return sum_one_block_each<entries> (device, matrices, permanents, error);
 
   while (threads > MC_WARP

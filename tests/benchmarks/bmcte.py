@@ -18,7 +18,7 @@ def staged(photons: int, modes: int, settings: str, samples: str = "{samples}") 
 
 
 def operations(photons: int) -> float:
-    return 3.0 * photons * 2**photons + 200
+    return 3.0 * photons * (1 << photons) + 200
 
 
 def gpu_targets() -> None:
@@ -38,8 +38,20 @@ def gpu_sizes() -> None:
     for photons in 2, 4, 5, 7, 9, 10, 11, 13, 14, 16, 20, 24:
         line = fused(photons, photons**2, "device=cuda")
         report(f"fused, p={photons}, N={photons**2}", rate(line, 1e13 / operations(photons), 0.3), "samples/s")
-    for modes, bins in (6, "mode"), (64, "mode"), (144, "mode"), (400, "mode"), (2048, "mode"), (144, "pair"), (36, "pattern"):
-        report(f"fused, p=6, N={modes}, bins={bins}", rate(fused(6, modes, f"device=cuda bins={bins}"), 5e9, 0.3), "samples/s")
+    for modes, bins in (
+        (6, "mode"),
+        (64, "mode"),
+        (144, "mode"),
+        (400, "mode"),
+        (2048, "mode"),
+        (144, "pair"),
+        (36, "pattern"),
+    ):
+        report(
+            f"fused, p=6, N={modes}, bins={bins}",
+            rate(fused(6, modes, f"device=cuda bins={bins}"), 5e9, 0.3),
+            "samples/s",
+        )
 
 
 def device_megabytes() -> float:
@@ -49,10 +61,14 @@ def device_megabytes() -> float:
 
 def gpu_memory() -> None:
     idle = device_megabytes()
-    for name, line, samples in ("fused", fused, "1e9"), ("fused", fused, "2e10"), ("staged", staged, "2e8"), ("staged", staged, "2e9"):
-        seen: list[float] = []
-        run = launch(line(6, 36, "device=cuda", samples), lambda seen=seen: seen.append(device_megabytes()))
-        report(f"{name}, {samples} samples, device memory with CUDA's own", max(seen) - idle, "MB", most=2000)
+    for name, line, samples in (
+        ("fused", fused, "1e9"),
+        ("fused", fused, "2e10"),
+        ("staged", staged, "2e8"),
+        ("staged", staged, "2e9"),
+    ):
+        run = launch(line(6, 36, "device=cuda", samples), device_megabytes)
+        report(f"{name}, {samples} samples, device memory with CUDA's own", run.most_seen - idle, "MB", most=2000)
         report(f"{name}, {samples} samples, host memory", run.host_bytes / 1e6, "MB", most=500)
 
 

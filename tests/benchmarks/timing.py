@@ -21,20 +21,29 @@ class Run:
     seconds: float
     wall: float
     host_bytes: int
+    most_seen: float
 
 
-def launch(line: str, watch: Callable[[], None] | None = None) -> Run:
-    """The line ends in a sink, which is given its location here."""
+def launch(line: str, watch: Callable[[], float] | None = None) -> Run:
+    """The line ends in a sink, which is given its location here. `watch` is read all through the run."""
+    most_seen = 0.0
     start = time.perf_counter()
     process = subprocess.Popen(["gst-launch-1.0", "-q", *line.split(), f"location={RESULT}"])
     while not (ended := os.wait4(process.pid, os.WNOHANG if watch else 0))[0] and watch:
-        watch()
+        most_seen = max(most_seen, watch())
     wall = time.perf_counter() - start
     process.returncode = ended[1]
     if process.returncode != 0:
         sys.exit(f"failed: {line}")
     with h5py.File(RESULT) as file:
-        return Run(file.attrs["device"], int(file.attrs["samples"]), float(file.attrs["seconds"]), wall, ended[2].ru_maxrss * 1024)
+        return Run(
+            file.attrs["device"],
+            int(file.attrs["samples"]),
+            float(file.attrs["seconds"]),
+            wall,
+            ended[2].ru_maxrss * 1024,
+            most_seen,
+        )
 
 
 def rate(line: str, guess: float, seconds: float = 0.5) -> float:

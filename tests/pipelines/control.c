@@ -197,6 +197,8 @@ interrupt_launch (const char *option, const char *line)
                                            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL,
                                            NULL, NULL, &child, NULL, &output, NULL, NULL));
   FILE *messages = fdopen (output, "r");
+  if (messages == NULL)
+    g_error ("cannot read from gst-launch");
   for (char text[256] = ""; strstr (text, "New clock") == NULL;)
     g_assert_nonnull (fgets (text, sizeof text, messages));
   g_usleep (WORKING_MICROSECONDS);
@@ -222,7 +224,7 @@ test_control_c (void)
     interrupt_launch (i % 2 == 0 ? "-t" : "-e", long_lines[i]);
   }
   assert_saved_as_partial ();
-  interrupt_launch ("-e", "unitarysrc modes=6000 ! bmctefused ! histsink location=out.h5");
+  interrupt_launch ("-e", "unitarysrc modes=3000 ! bmctefused samples=1e17 ! histsink location=out.h5");
 }
 
 int

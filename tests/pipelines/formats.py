@@ -33,7 +33,9 @@ def test_npy_types_and_orders():
     permutation = np.eye(5)[[2, 0, 1, 4, 3]]
     cases = [(stack, kind, 1e-14) for kind in ("<c16", ">c16", "clongdouble")] + [(stack[0], ">c8", 1e-6)]
     cases += [(orthogonal, "f8", 1e-14), (orthogonal, ">f4", 1e-6), (orthogonal, "f2", 1e-3)]
-    cases += [(permutation, kind, 0) for kind in ("bool", "u1", ">u2")] + [(-permutation, kind, 0) for kind in ("i1", ">i4", "i8")]
+    cases += [(permutation, kind, 0) for kind in ("bool", "u1", ">u2")] + [
+        (-permutation, kind, 0) for kind in ("i1", ">i4", "i8")
+    ]
     for array, kind, tolerance in cases:
         for order in "CF":
             np.save("u.npy", np.array(array, dtype=kind, order=order))
@@ -120,7 +122,8 @@ def test_attributes():
 
 def test_histograms_equal_numpy():
     run(
-        "unitarysrc modes=5 ! modesampler p=3 samples=5000 ! tee name=m ! histreduce bins=pattern ! histsink location=p.h5 "
+        "unitarysrc modes=5 ! modesampler p=3 samples=5000 ! tee name=m "
+        "! histreduce bins=pattern ! histsink location=p.h5 "
         "m. ! gather ! ryser ! bmcteweight ! tee name=w ! h5sink location=out.h5 "
         "w. ! histreduce column=weight range=0.5,4 num-bins=7 ! histsink location=w.h5 "
         "w. ! histreduce column=permanent ! histsink location=a.h5"
@@ -145,7 +148,10 @@ def test_text_equals_hdf5():
     assert (np.loadtxt("out.txt")[:, :3] == list(np.ndindex(2, 3, 3))).all()
     assert (table["error"] == read("histogram/error").ravel()).all()
 
-    run("unitarysrc modes=3 ! modesampler p=2 samples=9999 ! gather ! ryser ! " + sinks.format("h5sink columns=permanent,modes"))
+    run(
+        "unitarysrc modes=3 ! modesampler p=2 samples=9999 ! gather ! ryser ! "
+        + sinks.format("h5sink columns=permanent,modes")
+    )
     assert Path("out.CSV").read_text().startswith("permanent_re,permanent_im,n_0,n_1,n_2\n")
     rows = np.loadtxt("out.txt")
     assert (rows[:, :2] @ [1, 1j] == read("table/permanent")).all()
@@ -153,7 +159,10 @@ def test_text_equals_hdf5():
 
 
 def test_raw_sink():
-    run("unitarysrc ! modesampler samples=999 batch=100 ! tee name=t ! queue ! filesink location=raw t. ! queue ! h5sink location=out.h5")
+    run(
+        "unitarysrc ! modesampler samples=999 batch=100 ! tee name=t "
+        "! queue ! filesink location=raw t. ! queue ! h5sink location=out.h5"
+    )
     assert (np.fromfile("raw", np.int32) == read("table/modes").ravel()).all()
 
 
@@ -177,7 +186,9 @@ def test_no_room():
     for name in "out.h5", "out.csv":
         for line in "modesampler ! h5sink", "bmctefused bins=pair samples=99 ! histsink":
             Path(name).write_text("earlier")
-            refused(f"unitarysrc ! {line} location={name}", f"cannot write {name}: File too large", preexec_fn=limit_files)
+            refused(
+                f"unitarysrc ! {line} location={name}", f"cannot write {name}: File too large", preexec_fn=limit_files
+            )
             assert Path(name).read_text() == "earlier"
     assert sorted(os.listdir()) == ["out.csv", "out.h5"]
 
