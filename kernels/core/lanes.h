@@ -25,11 +25,17 @@ typedef uint32_t McWord; /* 32 random bits */
 #else
 
 #define MC_INLINE static inline __attribute__ ((always_inline, unused))
-#define MC_UNROLL _Pragma ("GCC unroll 256")
-#define MC_UNROLL_TWICE _Pragma ("GCC unroll 2")
+/* Instrumented loops cannot be unrolled, and GCC warns if asked to. */
+#ifdef __SANITIZE_ADDRESS__
+#define MC_UNROLL_BY(count)
+#else
+#define MC_UNROLL_BY(count) _Pragma (G_STRINGIFY (GCC unroll count))
+#endif
+#define MC_UNROLL MC_UNROLL_BY (256)
+#define MC_UNROLL_TWICE MC_UNROLL_BY (2)
 #define MC_UNROLL_LOADS
 /* For a count that is a small constant in some callers and unknown in others. */
-#define MC_UNROLL_SMALL _Pragma ("GCC unroll 7")
+#define MC_UNROLL_SMALL MC_UNROLL_BY (7)
 #ifdef __AVX512F__
 #define MC_LANES 8
 #elif defined(__AVX2__)

@@ -143,6 +143,7 @@ test_pause_with_stock_sink (void)
   g_autoptr (GstElement) pipeline =
       start_working ("unitarysrc ! modesampler samples=1e17 ! queue ! histreduce ! fakesink", &count);
 
+  gst_pipeline_set_auto_flush_bus (GST_PIPELINE (pipeline), TRUE);
   reach_state (pipeline, GST_STATE_PAUSED);
   reach_state (pipeline, GST_STATE_NULL);
 }

@@ -9,6 +9,8 @@
 #define FAR 4.5
 #define ROUNDING 1e-9
 
+typedef int Pattern[8];
+
 static const char *const sources[] = { "modes=8 seed=3", "modes=6 kind=fourier", "location=permutation.h5",
                                        "location=shallow.h5" };
 
@@ -46,7 +48,7 @@ worst_pair (double visibility)
 
 /* The probability that out.h5 gives a sorted pattern. A pattern that was never drawn has no error. */
 static double
-probability_of (const int *pattern, double *error_found)
+probability_of (const Pattern pattern, double *error_found)
 {
   g_auto (Dataset) bins = read_dataset ("out.h5", "/histogram/bin");
   g_auto (Dataset) value = read_dataset ("out.h5", "/histogram/value");
@@ -72,7 +74,7 @@ worst_pattern (const int *from, int photons)
   g_auto (Dataset) unitary = read_dataset ("out.h5", "/inputs/unitary");
   const int modes = (int) unitary.shape[0];
   const double slack = tgamma (photons + 1) / read_number ("out.h5", "samples");
-  int pattern[8] = { 0 };
+  Pattern pattern = { 0 };
   double worst = 0;
 
   do {
@@ -122,7 +124,7 @@ test_other_weights_are_not_bosons (void)
 }
 
 static void
-assert_probability (const int *pattern, double expected)
+assert_probability (const Pattern pattern, double expected)
 {
   double error = 0;
   const double found = probability_of (pattern, &error);
@@ -141,26 +143,26 @@ test_published (void)
     return;
   run_line ("unitarysrc location=\"%s\" ! bmctefused input=1,1,0,1 bins=pattern samples=1e7 ! histsink location=out.h5",
             file);
-  assert_probability ((const int[]){ 0, 1, 3 }, 0.174689160486);
-  assert_probability ((const int[]){ 0, 0, 3 }, 0.106441927246);
+  assert_probability ((Pattern){ 0, 1, 3 }, 0.174689160486);
+  assert_probability ((Pattern){ 0, 0, 3 }, 0.106441927246);
 }
 
 static void
 test_splitters (void)
 {
   run_line ("unitarysrc kind=fourier modes=2 ! bmctefused input=1,1 bins=pattern ! histsink location=out.h5");
-  assert_probability ((const int[]){ 0, 0 }, 0.5);
-  assert_probability ((const int[]){ 0, 1 }, 0);
+  assert_probability ((Pattern){ 0, 0 }, 0.5);
+  assert_probability ((Pattern){ 0, 1 }, 0);
 
   run_line ("unitarysrc kind=fourier modes=2 ! bmctefused input=2,2 bins=pattern ! histsink location=out.h5");
-  assert_probability ((const int[]){ 0, 0, 0, 0 }, 0.375);
-  assert_probability ((const int[]){ 0, 0, 1, 1 }, 0.25);
-  assert_probability ((const int[]){ 0, 1, 1, 1 }, 0);
+  assert_probability ((Pattern){ 0, 0, 0, 0 }, 0.375);
+  assert_probability ((Pattern){ 0, 0, 1, 1 }, 0.25);
+  assert_probability ((Pattern){ 0, 1, 1, 1 }, 0);
 
   run_line ("unitarysrc kind=fourier modes=3 ! bmctefused p=3 bins=partition groups=0 samples=3e6 ! histsink "
             "location=out.h5");
   for (int photons = 0; photons <= 3; photons++)
-    assert_probability (&photons, (const double[]){ 4.0 / 9, 1.0 / 3, 0, 2.0 / 9 }[photons]);
+    assert_probability ((Pattern){ photons }, (const double[]){ 4.0 / 9, 1.0 / 3, 0, 2.0 / 9 }[photons]);
 }
 
 /* Photons from one input mode do not interfere, so every weight is 1. */
