@@ -64,6 +64,8 @@ gst_mc_parse_groups (const char *text, McBinning *binning, GError **error)
     for (char **span = spans; *span != NULL; span++)
       if (!parse_span (*span, binning->groups, binning, group_of_mode, error))
         return FALSE;
+    if (spans[0] == NULL && group[1] != NULL)
+      return mc_fail (error, MC_ERROR_SETTING, "group %d is empty", binning->groups);
     binning->groups += spans[0] != NULL;
   }
   if (binning->groups < 1 || binning->groups > MC_MAX_KEY_WORDS)
@@ -190,6 +192,11 @@ gst_mc_bins_resolve (GstMcBins *bins, const GstMcSchema *rows, McBinning *binnin
     bins->kind = (int) usual_kind (bins, column);
   const char *weight = gst_mc_schema_text (rows, "weight");
   bins->weighted = *weight != '\0' && !g_str_equal (weight, "none") && !g_str_equal (column->name, "weight");
+  if (g_str_equal (weight, "none") && g_str_equal (column->name, "modes")
+      && gst_mc_schema_find (rows, "permanent") != NULL && gst_mc_schema_find (rows, "weight") == NULL)
+    return mc_fail (error, MC_ERROR_INPUT,
+                    "the rows have permanents but no weights; put bmcteweight before it, with weight=none for "
+                    "distinguishable photons");
   *binning = (McBinning){ .kind = bins->kind,
                           .type = column->type,
                           .width = (int) gst_mc_column_width (column),

@@ -1,7 +1,5 @@
 #include "elements/base/creator.h"
 
-#define PAUSE_POLL_MICROSECONDS 10000
-
 G_DEFINE_ABSTRACT_TYPE (GstMcCreator, gst_mc_creator, gst_mc_stage_get_type ())
 
 const GstMcSetting gst_mc_creator_settings[] = {
@@ -31,53 +29,27 @@ gst_mc_creator_plan (GstMcCreator *creator, guint64 units, double cost)
   gst_mc_schema_set_count (schema, "samples_per_problem", units);
 }
 
-/* Until the whole pipeline has come to rest, some sink may still need a buffer in order to pause. */
-static gboolean
-pipeline_is_paused (GstMcCreator *creator)
-{
-  g_autoptr (GstObject) top = gst_object_ref (creator);
-
-  for (GstObject *parent = NULL; (parent = gst_object_get_parent (top)) != NULL; top = parent)
-    gst_object_unref (top);
-  GST_OBJECT_LOCK (top);
-  const gboolean paused = GST_STATE (top) == GST_STATE_PAUSED && GST_STATE_PENDING (top) == GST_STATE_VOID_PENDING;
-  GST_OBJECT_UNLOCK (top);
-  return paused;
-}
-
-/* FALSE if the work is to stop. */
-static gboolean
-wait_while_paused (GstMcCreator *creator)
-{
-  while (mc_may_continue (&creator->stage.stop, NULL)) {
-    if (!pipeline_is_paused (creator))
-      return TRUE;
-    g_usleep (PAUSE_POLL_MICROSECONDS);
-    creator->setting_up_since += PAUSE_POLL_MICROSECONDS;
-  }
-  return FALSE;
-}
-
-static void
-plan_slices (GstMcCreator *creator)
+static guint64
+units_per_slice (const GstMcCreator *creator)
 {
   GstMcLoad load = gst_mc_stage_load (&creator->stage);
 
-  creator->slice = 1;
   if (creator->stage.output.kind == GST_MC_PROBLEM)
-    return;
-  gst_mc_load_ask (&load, creator->stage.srcpad);
-  creator->slice = MIN (gst_mc_load_slice (&load, &creator->device), creator->batch > 0 ? creator->batch : G_MAXUINT64);
+    return 1;
+  gst_mc_load_add (&load, creator->downstream);
+  return MIN (gst_mc_load_slice (&load, &creator->device), creator->batch > 0 ? creator->batch : G_MAXUINT64);
 }
 
 static GstFlowReturn
 work_on (GstMcCreator *creator, GstBuffer *problem)
 {
   GstMcStage *stage = &creator->stage;
+  const guint64 slice = units_per_slice (creator);
   GstFlowReturn flow = GST_FLOW_OK;
 
-  for (guint64 first = 0; first < creator->units && flow == GST_FLOW_OK; first += creator->slice) {
-    if (!wait_while_paused (creator))
+  for (guint64 first = 0; first < creator->units && flow == GST_FLOW_OK; first += slice) {
+    creator->setting_up_since += gst_mc_stage_wait_while_paused (stage);
+    if (!mc_may_continue (&stage->stop, NULL))
       break;
     if (stage->run->working_since == 0) {
       stage->run->working_since = g_get_monotonic_time ();
@@ -85,30 +57,44 @@ work_on (GstMcCreator *creator, GstBuffer *problem)
     }
 
     flow = gst_mc_stage_process (
-        stage, gst_mc_table_new (&creator->device, problem, first, MIN (creator->slice, creator->units - first)));
+        stage, gst_mc_table_new (&creator->device, problem, first, MIN (slice, creator->units - first)));
   }
   creator->cut_short |= !mc_may_continue (&stage->stop, NULL);
   creator->problems_done++;
+  creator->units_done += creator->units;
   return flow;
 }
 
-/* A source has no problem, and gives itself an empty buffer to work on. */
 static GstFlowReturn
-take_problem (GstMcCreator *creator, GstBuffer *buffer)
+solve (GstMcCreator *creator, GstBuffer *taken)
 {
   const GstMcInfo *info = gst_mc_info_of (creator);
-  g_autoptr (GstBuffer) problem = gst_buffer_copy (buffer);
+  g_autoptr (GstBuffer) problem = taken;
   g_autoptr (GError) error = NULL;
 
-  gst_buffer_unref (buffer);
-  if (info->takes == 0)
+  if (info->prepare == NULL || info->prepare (creator, problem, &error))
+    return work_on (creator, problem);
+  creator->cut_short = TRUE;
+  return gst_mc_stage_fail (&creator->stage, error);
+}
+
+/* A source gives itself an empty buffer, as the signal to begin. */
+static GstFlowReturn
+take_buffer (GstMcCreator *creator, GstBuffer *taken)
+{
+  g_autoptr (GstBuffer) buffer = taken;
+  g_autoptr (GError) error = NULL;
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  if (creator->stage.sinkpad != NULL)
+    return gst_mc_expect_table (buffer, &creator->stage.input, &error) != NULL
+               ? solve (creator, gst_buffer_copy (buffer))
+               : gst_mc_stage_fail (&creator->stage, error);
+  if (creator->own_problems == 0)
     return work_on (creator, NULL);
-  if (gst_mc_expect_table (problem, &creator->stage.input, &error) == NULL
-      || (info->prepare != NULL && !info->prepare (creator, problem, &error))) {
-    creator->cut_short = TRUE;
-    return gst_mc_stage_fail (&creator->stage, error);
-  }
-  return work_on (creator, problem);
+  for (guint64 index = 0; index < creator->own_problems && flow == GST_FLOW_OK && !creator->cut_short; index++)
+    flow = solve (creator, gst_mc_table_new (mc_device_host (), NULL, index, 1));
+  return flow;
 }
 
 static GstFlowReturn
@@ -119,8 +105,18 @@ end_run (GstMcCreator *creator)
 
   if (run != NULL && !creator->cut_short
       && (run->parent == NULL || gst_mc_run_is_complete (run->parent, creator->problems_done))) {
-    run->units = creator->units * creator->problems_done;
+    run->units = creator->units_done;
     g_atomic_int_set (&run->finished, TRUE);
+  }
+  const gboolean complete = gst_mc_run_is_complete (run, creator->units_done);
+  gst_pad_push_event (creator->stage.srcpad,
+                      gst_event_new_custom (GST_EVENT_CUSTOM_DOWNSTREAM,
+                                            gst_structure_new ("mc-end", "complete", G_TYPE_BOOLEAN, complete, NULL)));
+  /* A stock sink would take the EOS for success. */
+  if (!complete && !creator->downstream.reports && creator->stage.output.kind != GST_MC_PROBLEM
+      && !gst_mc_run_has_failed (run)) {
+    g_autoptr (GError) error = g_error_new (MC_ERROR, MC_ERROR_INTERRUPTED, "interrupted; the output is incomplete");
+    gst_mc_report (creator, NULL, error);
   }
   return flow != GST_FLOW_OK ? flow : GST_FLOW_EOS;
 }
@@ -132,7 +128,7 @@ begin_run (GstMcCreator *creator, GstMcRun *parent)
   g_clear_pointer (&creator->stage.run, gst_mc_run_unref);
   creator->stage.run = gst_mc_run_new (parent);
   GST_OBJECT_UNLOCK (creator);
-  creator->problems_done = 0;
+  creator->problems_done = creator->units_done = 0;
   creator->cut_short = FALSE;
 }
 
@@ -157,7 +153,7 @@ take_event (GstMcCreator *creator, GstEvent *taken)
     gst_event_parse_caps (event, &caps);
     if (!gst_mc_stage_negotiate (stage, stage->sinkpad != NULL ? caps : NULL))
       return GST_FLOW_NOT_NEGOTIATED;
-    plan_slices (creator);
+    creator->downstream = gst_mc_load_ask (stage->srcpad);
     return GST_FLOW_OK;
   case GST_EVENT_EOS:
     return end_run (creator);
@@ -192,7 +188,7 @@ loop (gpointer data)
   GstFlowReturn flow = GST_FLOW_FLUSHING;
 
   if (item != NULL)
-    flow = GST_IS_BUFFER (item) ? take_problem (creator, GST_BUFFER_CAST (item))
+    flow = GST_IS_BUFFER (item) ? take_buffer (creator, GST_BUFFER_CAST (item))
                                 : take_event (creator, GST_EVENT_CAST (item));
   if (flow != GST_FLOW_OK)
     come_to_rest (creator, flow);
@@ -336,9 +332,14 @@ open_device (GstMcCreator *creator, GError **error)
   creator->device = *mc_device_host ();
   if (g_object_class_find_property (G_OBJECT_GET_CLASS (creator), "device") == NULL)
     return TRUE;
+  const gboolean inherited = creator->device_name == NULL && usual != NULL && *usual != '\0';
   if (creator->device_name == NULL)
-    creator->device_name = usual != NULL && *usual != '\0' ? g_intern_string (usual) : "auto";
-  return mc_device_open (&creator->device, creator->device_name, (int) creator->threads, error);
+    creator->device_name = inherited ? g_intern_string (usual) : "auto";
+  if (mc_device_open (&creator->device, creator->device_name, (int) creator->threads, error))
+    return TRUE;
+  if (inherited)
+    g_prefix_error (error, "from GST_MC_DEVICE, ");
+  return FALSE;
 }
 
 static GstStateChangeReturn

@@ -10,14 +10,16 @@ G_BEGIN_DECLS
 
 typedef struct {
   GstMcStage stage;
-  McDevice device; /* the host, for an element without gst_mc_creator_settings */
-  guint64 units;   /* for each problem; set by gst_mc_creator_plan */
+  McDevice device;      /* the host, for an element without gst_mc_creator_settings */
+  guint64 units;        /* for each problem; set by gst_mc_creator_plan, and `prepare` may change it and the cost */
+  guint64 own_problems; /* how many a source with `prepare` makes; set by its `describe` */
 
   /*< private >*/
   const char *device_name;
   guint64 threads, batch;
   GstMcInbox inbox;
-  guint64 slice, problems_done;
+  GstMcLoad downstream;
+  guint64 problems_done, units_done;
   gboolean cut_short;
   gint64 setting_up_since;
 } GstMcCreator;

@@ -9,14 +9,25 @@
 #define CPU_SLICE_BYTES (24 << 20)
 
 void
-gst_mc_load_ask (GstMcLoad *load, GstPad *srcpad)
+gst_mc_load_add (GstMcLoad *load, GstMcLoad share)
 {
+  load->operations += share.operations;
+  load->bytes += share.bytes;
+  load->host_seconds += share.host_seconds;
+  load->reports |= share.reports;
+}
+
+GstMcLoad
+gst_mc_load_ask (GstPad *srcpad)
+{
+  GstMcLoad load = { 0 };
   /* In order with the caps, which the answers depend on. */
   const GstQueryType type = GST_QUERY_MAKE_TYPE (QUERY_NUMBER, GST_QUERY_TYPE_DOWNSTREAM | GST_QUERY_TYPE_SERIALIZED);
   g_autoptr (GstQuery) query =
-      gst_query_new_custom (type, gst_structure_new ("mc-load", "load", G_TYPE_POINTER, load, NULL));
+      gst_query_new_custom (type, gst_structure_new ("mc-load", "load", G_TYPE_POINTER, &load, NULL));
 
   gst_pad_peer_query (srcpad, query);
+  return load;
 }
 
 void
@@ -28,9 +39,7 @@ gst_mc_load_answer (GstQuery *query, GstMcLoad share)
   if (question == NULL || !gst_structure_has_name (question, "mc-load")
       || !gst_structure_get (question, "load", G_TYPE_POINTER, &load, NULL))
     return;
-  load->operations += share.operations;
-  load->bytes += share.bytes;
-  load->host_seconds += share.host_seconds;
+  gst_mc_load_add (load, share);
 }
 
 guint64

@@ -11,10 +11,13 @@ G_BEGIN_DECLS
 typedef struct {
   double operations, bytes; /* on the rows' device */
   double host_seconds;
+  gboolean reports; /* some sink there says if the run is cut short */
 } GstMcLoad;
 
-/* Adds the load of everything after the pad, which must have sent its caps. */
-void gst_mc_load_ask (GstMcLoad *load, GstPad *srcpad);
+void gst_mc_load_add (GstMcLoad *load, GstMcLoad share);
+
+/* The load of everything after the pad, which must have sent its caps. */
+GstMcLoad gst_mc_load_ask (GstPad *srcpad);
 
 /* Adds a share if the query is that question. The caller passes it on and answers FALSE, so that it visits every
  * branch of a tee. */

@@ -106,6 +106,8 @@ gst_mc_schema_from_caps (GstMcSchema *schema, const GstCaps *caps, GstMcKind wan
       noun = kinds[i].noun;
     }
   }
+  if (schema->kind == GST_MC_HISTOGRAM && (schema->kind & wanted) == 0)
+    return mc_fail (error, MC_ERROR_INPUT, "is given a histogram, which goes to histsink");
   if ((schema->kind & wanted) == 0)
     return mc_fail (error, MC_ERROR_INPUT, "takes %s, but is given %s; it must follow %s",
                     kinds[place_of (wanted)].noun, noun, kinds[place_of (wanted)].source);

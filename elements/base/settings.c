@@ -190,7 +190,7 @@ gst_mc_settings_given (gpointer element, const char *name)
 }
 
 void
-gst_mc_settings_record (gpointer element, GstMcSchema *schema)
+gst_mc_settings_record (gpointer element, gboolean with_defaults, GstMcSchema *schema)
 {
   g_autofree const Slot **slots = slots_of (element);
 
@@ -199,6 +199,8 @@ gst_mc_settings_record (gpointer element, GstMcSchema *schema)
     gconstpointer value = (const char *) element + (*slot)->offset;
     g_autofree char *fact = g_strconcat (GST_OBJECT_NAME (gst_element_get_factory (element)), ".", setting->name, NULL);
 
+    if (!with_defaults && !gst_mc_settings_given (element, setting->name))
+      continue;
     if (setting->kind == GST_MC_COUNT)
       gst_mc_schema_set_count (schema, fact, *(const guint64 *) value);
     else if (setting->kind == GST_MC_FLAG)

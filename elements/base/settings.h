@@ -48,7 +48,7 @@ gboolean gst_mc_settings_apply (gpointer element, GError **error);
 gboolean gst_mc_settings_given (gpointer element, const char *name);
 
 /* Adds the stored values to the facts, each as ELEMENT.SETTING. */
-void gst_mc_settings_record (gpointer element, GstMcSchema *schema);
+void gst_mc_settings_record (gpointer element, gboolean with_defaults, GstMcSchema *schema);
 
 /* Reads a whole number as settings do. */
 gboolean gst_mc_parse_count (const char *text, guint64 *count);

@@ -1,5 +1,7 @@
 #include "elements/base/stage.h"
 
+#define PAUSE_POLL_MICROSECONDS 10000
+
 G_DEFINE_ABSTRACT_TYPE (GstMcStage, gst_mc_stage, GST_TYPE_ELEMENT)
 
 static gboolean
@@ -7,6 +9,30 @@ stop_requested (gpointer data)
 {
   GstMcStage *stage = data;
   return g_atomic_int_get (&stage->flushing) || gst_mc_run_should_stop (stage->run);
+}
+
+/* Until the whole pipeline has come to rest, some sink may still need a buffer in order to pause. */
+static gboolean
+pipeline_is_paused (GstMcStage *stage)
+{
+  g_autoptr (GstObject) top = gst_object_ref (stage);
+
+  for (GstObject *parent = NULL; (parent = gst_object_get_parent (top)) != NULL; top = parent)
+    gst_object_unref (top);
+  GST_OBJECT_LOCK (top);
+  const gboolean paused = GST_STATE (top) == GST_STATE_PAUSED && GST_STATE_PENDING (top) == GST_STATE_VOID_PENDING;
+  GST_OBJECT_UNLOCK (top);
+  return paused;
+}
+
+gint64
+gst_mc_stage_wait_while_paused (GstMcStage *stage)
+{
+  gint64 waited = 0;
+
+  for (; pipeline_is_paused (stage) && !stop_requested (stage); waited += PAUSE_POLL_MICROSECONDS)
+    g_usleep (PAUSE_POLL_MICROSECONDS);
+  return waited;
 }
 
 /* After an interruption the rows are dropped, which lets the end of the stream through. */
@@ -25,6 +51,8 @@ gst_mc_stage_reduce (GstMcStage *stage, GstMcBins *bins, const GstMcSchema *rows
   stage->reducer = gst_mc_reducer_new (bins, rows, &stage->output, error);
   if (stage->reducer == NULL)
     return FALSE;
+  if (bins->kind != MC_BINS_LINEAR && gst_mc_settings_given (stage, "num-bins"))
+    return mc_fail (error, MC_ERROR_SETTING, "num-bins is only for bins=linear, not %s", mc_bins_names[bins->kind]);
   stage->cost += mc_binning_cost (&stage->reducer->binning);
   return TRUE;
 }
@@ -33,6 +61,7 @@ static gboolean
 describe (GstMcStage *stage, GstCaps *input, GError **error)
 {
   const GstMcInfo *info = gst_mc_info_of (stage);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&stage->counting);
 
   g_clear_pointer (&stage->reducer, gst_mc_reducer_free);
   stage->cost = 0;
@@ -42,10 +71,10 @@ describe (GstMcStage *stage, GstCaps *input, GError **error)
   if (info->describe != NULL && !info->describe (stage, &stage->output, error))
     return FALSE;
 
-  /* A bin such as bmctebin has settings too. */
+  /* A bin such as bmctebin has settings too, but its defaults may not be what it built. */
   for (GstObject *owner = GST_OBJECT (stage); owner != NULL && gst_mc_info_of (owner) != NULL;
        owner = GST_OBJECT_PARENT (owner))
-    gst_mc_settings_record (owner, &stage->output);
+    gst_mc_settings_record (owner, owner == GST_OBJECT (stage), &stage->output);
   return TRUE;
 }
 
@@ -74,15 +103,58 @@ gst_mc_stage_load (const GstMcStage *stage)
                           stage->reducer != NULL ? 0 : (double) (gst_mc_schema_bytes (&stage->output) - inherited) };
 }
 
+/* NULL if there is nothing to hand over. */
+static gboolean
+take_increment (GstMcStage *stage, GstBuffer **increment, GError **error)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&stage->counting);
+
+  if (stage->unsent == NULL && stage->reducer != NULL && !gst_mc_reducer_drain (stage->reducer, &stage->unsent, error))
+    return FALSE;
+  *increment = stage->unsent != NULL ? gst_buffer_ref (stage->unsent) : NULL;
+  return TRUE;
+}
+
 GstFlowReturn
 gst_mc_stage_drain (GstMcStage *stage)
 {
   g_autoptr (GError) error = NULL;
   GstBuffer *increment = NULL;
 
-  if (stage->reducer != NULL && !gst_mc_reducer_drain (stage->reducer, &increment, &error))
+  if (!take_increment (stage, &increment, &error))
     return gst_mc_stage_fail (stage, error);
-  return increment != NULL ? gst_pad_push (stage->srcpad, increment) : GST_FLOW_OK;
+  if (increment == NULL)
+    return GST_FLOW_OK;
+  const GstFlowReturn flow = gst_pad_push (stage->srcpad, increment);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&stage->counting);
+  if (flow == GST_FLOW_OK)
+    gst_clear_buffer (&stage->unsent);
+  return flow;
+}
+
+GstBuffer *
+gst_mc_stage_ask_remainder (GstPad *sinkpad)
+{
+  g_autoptr (GstQuery) query = gst_query_new_custom (GST_QUERY_CUSTOM, gst_structure_new_empty ("mc-remainder"));
+  GstBuffer *remainder = NULL;
+
+  if (gst_pad_peer_query (sinkpad, query))
+    gst_structure_get (gst_query_get_structure (query), "buffer", GST_TYPE_BUFFER, &remainder, NULL);
+  return remainder;
+}
+
+static gboolean
+source_query (GstPad *pad, GstObject *parent, GstQuery *query)
+{
+  GstBuffer *increment = NULL;
+
+  if (GST_QUERY_TYPE (query) != GST_QUERY_CUSTOM
+      || !gst_structure_has_name (gst_query_get_structure (query), "mc-remainder"))
+    return gst_pad_query_default (pad, parent, query);
+  take_increment ((GstMcStage *) parent, &increment, NULL);
+  gst_structure_set (gst_query_writable_structure (query), "buffer", GST_TYPE_BUFFER, increment, NULL);
+  gst_clear_buffer (&increment);
+  return TRUE;
 }
 
 /* A sink cannot finish pausing until a buffer reaches it. */
@@ -99,17 +171,20 @@ static GstFlowReturn
 count_rows (GstMcStage *stage, GstMcTable *table)
 {
   g_autoptr (GError) error = NULL;
-  const GstFlowReturn flow =
-      gst_mc_reducer_continues (stage->reducer, table) ? GST_FLOW_OK : gst_mc_stage_drain (stage);
-
+  g_mutex_lock (&stage->counting);
+  const gboolean continues = gst_mc_reducer_continues (stage->reducer, table);
+  g_mutex_unlock (&stage->counting);
+  const GstFlowReturn flow = continues ? GST_FLOW_OK : gst_mc_stage_drain (stage);
   if (flow != GST_FLOW_OK)
     return flow;
-  if (!gst_mc_reducer_admit (stage->reducer, table, &error)
-      || !gst_mc_info_of (stage)->process (stage, table, &error)) {
+  g_mutex_lock (&stage->counting);
+  if (!gst_mc_reducer_admit (stage->reducer, table, &error) || !gst_mc_info_of (stage)->process (stage, table, &error))
     gst_mc_reducer_reset (stage->reducer);
+  const gboolean due = gst_mc_reducer_is_due (stage->reducer);
+  g_mutex_unlock (&stage->counting);
+  if (error != NULL)
     return gst_mc_stage_fail (stage, error);
-  }
-  return gst_mc_reducer_is_due (stage->reducer) || is_pausing (stage) ? gst_mc_stage_drain (stage) : GST_FLOW_OK;
+  return due || is_pausing (stage) ? gst_mc_stage_drain (stage) : GST_FLOW_OK;
 }
 
 GstFlowReturn
@@ -137,6 +212,9 @@ gst_mc_stage_process (GstMcStage *stage, GstBuffer *buffer)
 void
 gst_mc_stage_resume (GstMcStage *stage)
 {
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&stage->counting);
+
+  gst_clear_buffer (&stage->unsent);
   if (stage->reducer != NULL)
     gst_mc_reducer_reset (stage->reducer);
   g_atomic_int_set (&stage->flushing, FALSE);
@@ -148,6 +226,7 @@ chain (GstPad *pad G_GNUC_UNUSED, GstObject *parent, GstBuffer *buffer)
   GstMcStage *stage = (GstMcStage *) parent;
   g_autoptr (GError) error = NULL;
 
+  gst_mc_stage_wait_while_paused (stage);
   if (gst_mc_expect_table (buffer, &stage->input, &error) != NULL)
     return gst_mc_stage_process (stage, buffer);
   gst_buffer_unref (buffer);
@@ -202,6 +281,7 @@ stop (GstMcStage *stage)
   g_clear_pointer (&stage->reducer, gst_mc_reducer_free);
   gst_mc_schema_clear (&stage->input);
   gst_mc_schema_clear (&stage->output);
+  gst_clear_buffer (&stage->unsent);
   GST_OBJECT_LOCK (stage);
   g_clear_pointer (&stage->run, gst_mc_run_unref);
   GST_OBJECT_UNLOCK (stage);
@@ -245,6 +325,7 @@ constructed (GObject *object)
   G_OBJECT_CLASS (gst_mc_stage_parent_class)->constructed (object);
   stage->srcpad = add_pad (&stage->element, "src");
   gst_pad_use_fixed_caps (stage->srcpad);
+  gst_pad_set_query_function (stage->srcpad, source_query);
   stage->sinkpad = add_pad (&stage->element, "sink");
   if (stage->sinkpad == NULL)
     return;
@@ -255,14 +336,23 @@ constructed (GObject *object)
 }
 
 static void
+finalize (GObject *object)
+{
+  g_mutex_clear (&((GstMcStage *) object)->counting);
+  G_OBJECT_CLASS (gst_mc_stage_parent_class)->finalize (object);
+}
+
+static void
 gst_mc_stage_class_init (GstMcStageClass *class)
 {
   G_OBJECT_CLASS (class)->constructed = constructed;
+  G_OBJECT_CLASS (class)->finalize = finalize;
   class->change_state = change_state;
 }
 
 static void
 gst_mc_stage_init (GstMcStage *stage)
 {
+  g_mutex_init (&stage->counting);
   stage->stop = (McStop){ stop_requested, stage };
 }

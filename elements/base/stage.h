@@ -19,6 +19,8 @@ typedef struct {
   GstPad *sinkpad, *srcpad;
   GstMcSchema output;
   GstMcRun *run;
+  GMutex counting;   /* guards the reducer and `unsent` */
+  GstBuffer *unsent; /* the last increment, until it is known to have gone through */
   gint flushing;
 } GstMcStage;
 
@@ -29,12 +31,16 @@ GType gst_mc_stage_get_type (void);
 /* Called from `describe` by an element that gives a histogram. Its `process` then adds to `reducer->tally`. */
 gboolean gst_mc_stage_reduce (GstMcStage *stage, GstMcBins *bins, const GstMcSchema *rows, GError **error);
 
+/* What the element before `sinkpad` has counted but not handed over, or NULL. For a sink that is stopped early. */
+GstBuffer *gst_mc_stage_ask_remainder (GstPad *sinkpad);
+
 /* For GstMcCreator, which makes its own rows and otherwise works as a stage. */
 gboolean gst_mc_stage_negotiate (GstMcStage *stage, GstCaps *input);
 GstMcLoad gst_mc_stage_load (const GstMcStage *stage);
 GstFlowReturn gst_mc_stage_process (GstMcStage *stage, GstBuffer *buffer);
 GstFlowReturn gst_mc_stage_drain (GstMcStage *stage);
 GstFlowReturn gst_mc_stage_fail (GstMcStage *stage, const GError *error);
+gint64 gst_mc_stage_wait_while_paused (GstMcStage *stage); /* gives the microseconds */
 void gst_mc_stage_resume (GstMcStage *stage);
 
 G_END_DECLS

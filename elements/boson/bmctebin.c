@@ -36,7 +36,9 @@ read_program (const Compiler *self, GstMcProgram *program, GError **error)
   if ((!is_file || g_file_get_contents (self->program, &contents, NULL, error))
       && gst_mc_program_parse (program, is_file ? contents : self->program, error))
     return TRUE;
-  g_prefix_error (error, "program: ");
+  g_prefix_error (error, is_file || strpbrk (self->program, "(; \n") != NULL
+                             ? "program: "
+                             : "program: there is no such file, and as text, ");
   return FALSE;
 }
 

@@ -112,7 +112,8 @@ gst_mc_program_parse (GstMcProgram *program, const char *text, GError **error)
   }
   if (!program->has[GST_MC_STEP_SAMPLE])
     return mc_fail (error, MC_ERROR_SETTING, "it has no steps");
-  if (program->has[GST_MC_STEP_WEIGHT] && program->has[GST_MC_STEP_REDUCE] && !program->weighted)
-    return mc_fail (error, MC_ERROR_SETTING, "REDUCE does not take the weights that WEIGHT gives");
+  if (program->has[GST_MC_STEP_PERMANENT] && program->has[GST_MC_STEP_REDUCE] && !program->weighted)
+    return mc_fail (error, MC_ERROR_SETTING,
+                    "the permanents go unused: REDUCE does not take the weights from a WEIGHT step");
   return TRUE;
 }

@@ -4,9 +4,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #define MOST_LINKS 40
+
+static GSList *claims;
+G_LOCK_DEFINE_STATIC (claims);
 
 static gboolean
 check (int result, GError **error)
@@ -32,6 +36,25 @@ follow_links (const char *location)
   return path;
 }
 
+static gboolean
+claim (GstMcSpool *spool, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (spool->destination);
+  g_autofree char *name = g_path_get_basename (spool->destination);
+  g_autofree char *real_folder = realpath (folder, NULL);
+
+  if (real_folder == NULL)
+    return check (-1, error);
+  g_autofree char *wanted = g_build_filename (real_folder, name, NULL);
+  G_LOCK (claims);
+  if (g_slist_find_custom (claims, wanted, (GCompareFunc) g_strcmp0) == NULL) {
+    spool->claim = g_steal_pointer (&wanted);
+    claims = g_slist_prepend (claims, spool->claim);
+  }
+  G_UNLOCK (claims);
+  return spool->claim != NULL || mc_fail (error, MC_ERROR_OUTPUT, "another sink is writing it");
+}
+
 gboolean
 gst_mc_spool_open (GstMcSpool *spool, const char *location, GError **error)
 {
@@ -46,6 +69,8 @@ gst_mc_spool_open (GstMcSpool *spool, const char *location, GError **error)
     return FALSE;
 
   spool->destination = follow_links (location);
+  if (!claim (spool, error))
+    return FALSE;
   g_autofree char *path = g_strconcat (spool->destination, ".XXXXXX.partial", NULL);
   const int file = g_mkstemp_full (path, O_WRONLY | O_CLOEXEC, 0666);
   if (!check (file, error))
@@ -89,6 +114,10 @@ gst_mc_spool_clear (GstMcSpool *spool)
 {
   if (spool->path != NULL)
     g_unlink (spool->path);
+  G_LOCK (claims);
+  claims = g_slist_remove (claims, spool->claim);
+  G_UNLOCK (claims);
+  g_clear_pointer (&spool->claim, g_free);
   g_clear_pointer (&spool->path, g_free);
   g_clear_pointer (&spool->destination, g_free);
 }

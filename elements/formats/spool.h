@@ -8,6 +8,7 @@ G_BEGIN_DECLS
 
 typedef struct {
   char *destination; /* absolute, with links followed */
+  char *claim;       /* what tells this destination from those of the process's other spools */
   char *path;        /* where to write; it ends in .partial */
 } GstMcSpool;
 

@@ -7,6 +7,9 @@
 #include "elements/results/histwriter.h"
 #include "elements/results/sink.h"
 
+/* An unbiased weight below this is the rounding error of a forbidden pattern. */
+#define ROUNDING_WEIGHT 1e-20
+
 typedef struct {
   guint32 problem;
   McSums *sums;
@@ -46,15 +49,23 @@ write_statistics (GstMcOutput *output, const McTotals *totals, double entropy, G
 }
 
 static gboolean
+has_unbiased_weights (const HistogramSink *self)
+{
+  return gst_mc_schema_count (&self->sink.schema, "weighted") != 0
+         && g_str_equal (gst_mc_schema_text (&self->sink.schema, "weight"), "unbiased");
+}
+
+static gboolean
 write_histogram (HistogramSink *self, const GstMcLayout *layout, guint32 problem, const McSums *sums, GError **error)
 {
   const GstMcSchema *schema = &self->sink.schema;
   GstMcOutput *output = &self->sink.output;
   const gboolean weighted = gst_mc_schema_count (schema, "weighted") != 0;
-  const gboolean mean_is_one = weighted && g_str_equal (gst_mc_schema_text (schema, "weight"), "unbiased");
-  const GstMcHistogram histogram = { problem, sums->moments,
-                                     mc_estimator (layout->kind, &sums->totals, mean_is_one && !self->averages),
-                                     !weighted && !self->averages && layout->kind != MC_BINS_MEAN };
+
+  const GstMcHistogram histogram = {
+    problem, sums->moments, mc_estimator (layout->kind, &sums->totals, has_unbiased_weights (self) && !self->averages),
+    !weighted && !self->averages && layout->kind != MC_BINS_MEAN
+  };
   double entropy = 0;
 
   if (self->written++ == 0 && output->hdf5 != NULL && !gst_mc_layout_write (layout, output, error))
@@ -107,13 +118,22 @@ end_problem (HistogramSink *self, GError **error)
 
   if (sums == NULL)
     return TRUE;
-  if (!(sums->totals.ww > 0))
-    return mc_fail (error, MC_ERROR_INPUT, "all %" G_GUINT64_FORMAT " samples of problem %u have weight 0; draw more",
-                    sums->totals.rows, self->current.problem);
   mc_totals_add (&self->samples, &sums->totals);
+  const guint64 rows = sums->totals.rows;
+  const gboolean blank = !(sums->totals.heaviest > (has_unbiased_weights (self) ? ROUNDING_WEIGHT : 0));
+  if (blank && self->sink.output.problems == 1)
+    return mc_fail (error, MC_ERROR_INPUT, "all %" G_GUINT64_FORMAT " samples have weight 0; draw more", rows);
+  if (blank) {
+    mc_sums_zero (sums);
+    sums->totals.rows = rows;
+  }
   if (self->averages) {
+    if (self->average != NULL && (blank || rows < gst_mc_schema_count (&self->sink.schema, "samples_per_problem")))
+      return TRUE;
     self->average = self->average != NULL ? self->average : mc_sums_new (sums->key_words);
-    mc_sums_make_one_row (sums);
+    if (!blank)
+      mc_sums_make_one_row (sums);
+    sums->totals.rows = !blank;
     return mc_sums_merge (self->average, sums, error);
   }
   if (sums->key_words == 0 || self->sink.output.problems == 1)

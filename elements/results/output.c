@@ -6,6 +6,9 @@ gst_mc_output_open (GstMcOutput *output, const char *location, GError **error)
   g_autofree char *lower = g_ascii_strdown (location, -1);
   const gboolean csv = g_str_has_suffix (lower, ".csv");
 
+  if (g_regex_match_simple ("\\.(npy|npz|tsv|mtx|mat|json|xlsx?|png|gz)$", lower, G_REGEX_RAW, 0))
+    return mc_fail (error, MC_ERROR_OUTPUT,
+                    "results are not written in that format; end the name in .h5, .csv or .txt");
   if (!gst_mc_spool_open (&output->spool, location, error))
     return FALSE;
   if (csv || g_str_has_suffix (lower, ".txt"))

@@ -1,6 +1,6 @@
 #include "elements/results/sink.h"
 #include "config.h"
-#include "elements/base/load.h"
+#include "elements/base/stage.h"
 
 G_DEFINE_ABSTRACT_TYPE (GstMcSink, gst_mc_sink, GST_TYPE_BASE_SINK)
 
@@ -18,6 +18,7 @@ abandon (GstMcSink *sink)
   gst_mc_output_clear (&sink->output);
   sink->units = 0;
   sink->last_problem = -1;
+  sink->next_unit = 0;
 }
 
 static gboolean
@@ -45,9 +46,6 @@ record_problem (GstMcSink *sink, const GstMcTable *problem, GError **error)
 {
   const GstMcColumn label = { .name = "problem", .type = MC_INT64 };
 
-  if ((gint64) problem->first == sink->last_problem)
-    return TRUE;
-  sink->last_problem = (gint64) problem->first;
   for (const GstMcColumn *column = problem->columns; column < problem->columns + problem->count; column++)
     if (!gst_mc_output_array (&sink->output, "inputs", column, gst_mc_table_read (problem, column->name),
                               gst_mc_column_width (column), error))
@@ -55,28 +53,71 @@ record_problem (GstMcSink *sink, const GstMcTable *problem, GError **error)
   return sink->output.problems <= 1 || gst_mc_output_array (&sink->output, "", &label, &sink->last_problem, 1, error);
 }
 
-static gboolean
-take (GstMcSink *sink, GstBuffer *buffer, GError **error)
+static gint64
+problem_of (const GstMcSink *sink, const GstMcTable *table)
 {
-  GstMcTable *table = gst_mc_expect_table (buffer, &sink->schema, error);
+  return sink->schema.kind == GST_MC_PROBLEM ? (gint64) table->first : gst_mc_table_problem_index (table);
+}
 
-  if (table == NULL)
-    return FALSE;
-  GstBuffer *problem = sink->schema.kind == GST_MC_PROBLEM ? buffer : table->problem;
+/* Whether nothing is missing between what has arrived and these rows. */
+static gboolean
+follows (const GstMcSink *sink, const GstMcTable *table)
+{
+  const gboolean whole_problems = sink->schema.kind == GST_MC_PROBLEM;
+
+  if (problem_of (sink, table) == sink->last_problem)
+    return table->first == sink->next_unit;
+  return problem_of (sink, table) == sink->last_problem + 1
+         && (whole_problems
+             || (table->first == 0
+                 && (sink->units == 0
+                     || sink->next_unit == gst_mc_schema_count (&sink->schema, "samples_per_problem"))));
+}
+
+static gboolean
+take (GstMcSink *sink, GstMcTable *table, GError **error)
+{
+  const gboolean is_new = problem_of (sink, table) != sink->last_problem;
+
   if (!gst_mc_info_of (sink)->process (sink, table, error))
     return FALSE;
   sink->units += table->units;
+  sink->next_unit = table->first + table->units;
+  sink->last_problem = problem_of (sink, table);
   sink->last_arrival = g_get_monotonic_time ();
-  return problem == NULL || record_problem (sink, gst_mc_table_of (problem), error);
+  if (sink->schema.kind == GST_MC_PROBLEM)
+    return record_problem (sink, table, error);
+  return !is_new || table->problem == NULL || record_problem (sink, gst_mc_table_of (table->problem), error);
 }
 
+/* In place of GstBaseSink's, which holds the first buffer until it plays and so starves the other branches of a tee.
+ * Creators pause by themselves. */
 static GstFlowReturn
-render (GstBaseSink *base, GstBuffer *buffer)
+chain (GstPad *pad G_GNUC_UNUSED, GstObject *parent, GstBuffer *taken)
 {
-  GstMcSink *sink = (GstMcSink *) base;
+  GstMcSink *sink = (GstMcSink *) parent;
+  g_autoptr (GstBuffer) buffer = taken;
   g_autoptr (GError) error = NULL;
 
-  return is_open (sink) && (take (sink, buffer, &error) || fail (sink, &error)) ? GST_FLOW_OK : GST_FLOW_ERROR;
+  if (!is_open (sink))
+    return GST_FLOW_ERROR;
+  GstMcTable *table = gst_mc_expect_table (buffer, &sink->schema, &error);
+  if (table != NULL && !follows (sink, table)) {
+    error = g_error_new (MC_ERROR, MC_ERROR_INPUT,
+                         "rows were lost on the way here, after %" G_GUINT64_FORMAT " samples", sink->units);
+    gst_mc_report (sink, sink->run, error);
+    return GST_FLOW_ERROR;
+  }
+  return (table != NULL && take (sink, table, &error)) || fail (sink, &error) ? GST_FLOW_OK : GST_FLOW_ERROR;
+}
+
+static gboolean
+take_remainder (GstMcSink *sink, GError **error)
+{
+  g_autoptr (GstBuffer) remainder =
+      sink->schema.kind == GST_MC_HISTOGRAM ? gst_mc_stage_ask_remainder (sink->base.sinkpad) : NULL;
+  return remainder == NULL || !follows (sink, gst_mc_table_of (remainder))
+         || take (sink, gst_mc_table_of (remainder), error);
 }
 
 static gboolean
@@ -87,7 +128,7 @@ publish (GstMcSink *sink, gboolean complete, GError **error)
 
   if (info->finish != NULL && !info->finish (sink, error))
     return FALSE;
-  gst_mc_settings_record (sink, schema);
+  gst_mc_settings_record (sink, TRUE, schema);
   gst_mc_schema_set_count (schema, "format_version", GST_MC_FORMAT_VERSION);
   gst_mc_schema_set_count (schema, "complete", complete);
   gst_mc_schema_set_count (schema, "samples", sink->units);
@@ -110,7 +151,7 @@ conclude (GstMcSink *sink)
 
   if (!is_open (sink))
     return;
-  if (sink->units > 0 && !publish (sink, complete, &error)) {
+  if ((!complete && !take_remainder (sink, &error)) || (sink->units > 0 && !publish (sink, complete, &error))) {
     fail (sink, &error);
     return;
   }
@@ -124,6 +165,8 @@ conclude (GstMcSink *sink)
                          sink->location, sink->units, sink->output.spool.destination);
   if (error != NULL && !gst_mc_run_has_failed (sink->run))
     gst_mc_report (sink, NULL, error);
+  else if (error != NULL && sink->units > 0)
+    gst_element_post_message (GST_ELEMENT (sink), gst_message_new_warning (GST_OBJECT (sink), error, NULL));
   abandon (sink);
 }
 
@@ -178,7 +221,7 @@ static gboolean
 handle_query (GstBaseSink *base, GstQuery *query)
 {
   if (GST_QUERY_IS_SERIALIZED (query))
-    gst_mc_load_answer (query, (GstMcLoad){ .host_seconds = ((GstMcSink *) base)->seconds_per_row });
+    gst_mc_load_answer (query, (GstMcLoad){ .host_seconds = ((GstMcSink *) base)->seconds_per_row, .reports = TRUE });
   return GST_BASE_SINK_CLASS (gst_mc_sink_parent_class)->query (base, query);
 }
 
@@ -192,11 +235,13 @@ change_state (GstElement *element, GstStateChange change)
     fail (sink, &error);
     return GST_STATE_CHANGE_FAILURE;
   }
+  sink->has_played |= change == GST_STATE_CHANGE_PAUSED_TO_PLAYING;
   const GstStateChangeReturn result = GST_ELEMENT_CLASS (gst_mc_sink_parent_class)->change_state (element, change);
   if (change == GST_STATE_CHANGE_PAUSED_TO_READY) {
-    /* Without a run, the pipeline never started, and whoever failed has said why. */
-    if (sink->run != NULL)
+    /* A pipeline that neither played nor failed was never asked for a result. */
+    if (sink->has_played || gst_mc_run_has_failed (sink->run))
       conclude (sink);
+    sink->has_played = FALSE;
     abandon (sink);
     gst_mc_schema_clear (&sink->schema);
     g_clear_pointer (&sink->run, gst_mc_run_unref);
@@ -210,14 +255,13 @@ gst_mc_sink_class_init (GstMcSinkClass *class)
   GST_ELEMENT_CLASS (class)->change_state = change_state;
   class->event = handle_event;
   class->query = handle_query;
-  class->render = render;
 }
 
-/* With the stock defaults, two sinks after a tee wait for each other, and the last buffer's memory is held. */
 static void
 gst_mc_sink_init (GstMcSink *sink)
 {
+  gst_pad_set_chain_function (sink->base.sinkpad, chain);
+  gst_pad_set_chain_list_function (sink->base.sinkpad, NULL);
   gst_base_sink_set_async_enabled (&sink->base, FALSE);
   gst_base_sink_set_sync (&sink->base, FALSE);
-  gst_base_sink_set_last_sample_enabled (&sink->base, FALSE);
 }

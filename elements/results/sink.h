@@ -22,6 +22,8 @@ typedef struct {
   GstMcRun *run;
   guint64 units;
   gint64 last_problem, last_arrival;
+  guint64 next_unit; /* of the last problem */
+  gboolean has_played;
 } GstMcSink;
 
 typedef GstBaseSinkClass GstMcSinkClass;

@@ -36,14 +36,14 @@ McEstimate
 mc_estimate (const McEstimator *estimator, McMoments moments)
 {
   const McTotals *totals = &estimator->totals;
-  const double rows = (double) totals->rows;
+  const double effective = mc_effective_sample_size (totals);
   const double value = moments.wx / totals->w;
   /* Σw²(x − value)² */
   const double spread = fmax (0, moments.wwxx - 2 * value * moments.wwx + value * value * totals->ww);
 
-  if (totals->rows < 2)
+  if (!(effective > 1 + 1e-9))
     return (McEstimate){ value, INFINITY };
-  const double variance = spread / totals->w / totals->w * rows / (rows - 1);
+  const double variance = spread / totals->w / totals->w * effective / (effective - 1);
   return (McEstimate){ value, sqrt (variance * estimator->inflation + estimator->floor) };
 }
 

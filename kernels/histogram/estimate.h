@@ -18,7 +18,7 @@ typedef struct {
 /* `mean_is_one`: the weights are known to average 1, so a lower mean tells of heavy samples that were missed. */
 McEstimator mc_estimator (McBinsKind kind, const McTotals *totals, gboolean mean_is_one);
 
-/* Σwx/Σw. The error is infinite for a single row. */
+/* Σwx/Σw. The error is infinite where one row has all the weight, or none has any. */
 McEstimate mc_estimate (const McEstimator *estimator, McMoments moments);
 
 /* Kish's (Σw)²/Σw². */

@@ -174,10 +174,14 @@ static void
 test_lost_rows_are_noticed (void)
 {
   g_assert_true (g_file_set_contents ("out.h5", "earlier", -1, NULL));
-  assert_refused ("unitarysrc ! modesampler batch=100 samples=1e4 ! identity drop-probability=0.5 ! histreduce ! "
-                  "histsink location=out.h5",
-                  "interrupted");
+  assert_refused (
+      "unitarysrc ! modesampler batch=100 samples=1e5 ! identity drop-probability=0.5 ! h5sink location=out.h5",
+      "rows were lost");
+  assert_refused (
+      "unitarysrc ! modesampler batch=100 ! identity error-after=300 ! histreduce ! histsink location=out.h5",
+      "Failed after");
   assert_saved_as_partial ();
+  g_assert_cmpfloat (read_number ("out.h5.partial", "samples"), ==, 29900);
   assert_refused ("unitarysrc count=9 ! identity eos-after=3 ! bmctefused samples=10 ! histsink location=out.h5",
                   "interrupted");
   assert_saved_as_partial ();
@@ -225,6 +229,7 @@ test_control_c (void)
     interrupt_launch (i % 2 == 0 ? "-t" : "-e", long_lines[i]);
   }
   assert_saved_as_partial ();
+  interrupt_launch ("-e", "unitarysrc ! bmctefused samples=1e17 ! fakesink");
   interrupt_launch ("-e", "unitarysrc modes=3000 ! bmctefused samples=1e17 ! histsink location=out.h5");
 }
 

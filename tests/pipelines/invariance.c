@@ -37,6 +37,7 @@ test_arrangement (void)
     "! histreduce bins=pair",
     "tee name=t ! bmctefused p=2 ! histsink location=other.h5 t. ! bmctefused samples=20011 bins=pair",
     "bmctebin samples=20011 bins=pair",
+    "bmctefused samples=20011 bins=pair ! tee name=t ! histsink location=other.h5 t. ! queue ! fakesink t. ! queue",
     "bmctebin samples=20011 bins=pair optimize=false",
   };
 

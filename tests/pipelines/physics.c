@@ -174,6 +174,27 @@ test_most_photons_in_one_mode (void)
   g_assert_cmpfloat_with_epsilon (read_number ("out.h5", "effective_sample_size"), 4, 1e-9);
 }
 
+/* Two samples of the Hong–Ou–Mandel splitter are often both the forbidden pattern. */
+static void
+test_no_weight_is_no_answer (void)
+{
+  run_line (
+      "unitarysrc kind=fourier modes=2 count=40 ! bmctefused p=2 samples=2 bins=pattern ! histsink location=out.h5");
+  g_auto (Dataset) value = read_dataset ("out.h5", "/histogram/value");
+  g_auto (Dataset) error = read_dataset ("out.h5", "/histogram/error");
+  int blanks = 0;
+
+  for (gsize coincidence = 1; coincidence < value.length; coincidence += 3) {
+    blanks += isnan (value.values[coincidence]) != 0;
+    g_assert_true (value.values[coincidence] < ROUNDING || isinf (error.values[coincidence]));
+  }
+  g_assert_cmpint (blanks, >, 0);
+  run_line ("unitarysrc kind=fourier modes=2 count=40 ! bmctefused p=2 samples=2 bins=pattern over=problems ! histsink "
+            "location=out.h5");
+  g_auto (Dataset) averaged = read_dataset ("out.h5", "/sums/rows");
+  g_assert_cmpfloat (averaged.values[0], ==, 40 - blanks);
+}
+
 static void
 test_many_modes (void)
 {
@@ -302,6 +323,7 @@ main (int argc, char **argv)
   add_pipeline_test ("/published", test_published);
   add_pipeline_test ("/splitters", test_splitters);
   add_pipeline_test ("/most-photons-in-one-mode", test_most_photons_in_one_mode);
+  add_pipeline_test ("/no-weight-is-no-answer", test_no_weight_is_no_answer);
   add_pipeline_test ("/many-modes", test_many_modes);
   add_pipeline_test ("/average-over-problems", test_average_over_problems);
   add_pipeline_test ("/statistics", test_statistics);
