@@ -1,6 +1,10 @@
 kernel_sources = files(
   'boson/bmcte.c',
   'boson/circuit.c',
+  'boson/fock.c',
+  'boson/postselect.c',
+  'boson/probability.c',
+  'boson/sampler.c',
   'boson/unitary.c',
   'core/cpu_driver.c',
   'core/device.c',
@@ -11,12 +15,16 @@ kernel_sources = files(
   'histogram/estimate.c',
   'histogram/sums.c',
   'histogram/tally.c',
+  'permanent/minors.c',
   'permanent/permanent.c',
+  'permanent/repeats.c',
   'random/alias.c',
 )
+any_sources = files('boson/fock_any.c', 'boson/probability_any.c', 'boson/sampler_any.c', 'permanent/repeats_any.c')
 # Compiled once for each instruction set.
-simd_sources = files('boson/bmcte_cpu.c', 'histogram/tally_cpu.c', 'permanent/permanent_cpu.c')
-cuda_sources = ['boson/bmcte.cu', 'histogram/tally.cu', 'permanent/permanent.cu']
+simd_sources = any_sources + files('boson/bmcte_cpu.c', 'histogram/tally_cpu.c', 'permanent/minors_cpu.c',
+  'permanent/permanent_cpu.c')
+cuda_sources = any_sources + files('boson/bmcte.cu', 'histogram/tally.cu', 'permanent/minors.cu', 'permanent/permanent.cu')
 
 kernel_dependencies = [glib, libm, dependency('openmp'), dependency('lapacke'), dependency('openblas', 'blas', include_type: 'system')]
 
@@ -30,7 +38,7 @@ endif
 simd_libraries = []
 foreach name, flags : instruction_sets
   simd_libraries += static_library('mc-' + name, simd_sources,
-    c_args: flags + ['-DMC_ISA=' + name, '-ffp-contract=fast'],
+    c_args: flags + ['-DMC_ISA=' + name, '-ffp-contract=fast', '-fno-math-errno'],
     include_directories: top, dependencies: glib, pic: true)
 endforeach
 
@@ -44,7 +52,7 @@ if nvcc.found()
     dependency('threads'), dependency('dl'), cc.find_library('rt'),
   ]
 
-  nvcc_flags = ['-std=c++17', '-O3', '-lineinfo', '-I' + meson.project_source_root(), '-I' + meson.project_build_root(),
+  nvcc_flags = ['-x', 'cu', '-std=c++17', '-O3', '-lineinfo', '-I' + meson.project_source_root(), '-I' + meson.project_build_root(),
     '-Xcompiler=-fPIC,-Wall,-fno-exceptions,-fno-threadsafe-statics']
   foreach flag : run_command('pkg-config', '--cflags-only-I', 'glib-2.0', check: true).stdout().split()
     nvcc_flags += ['-isystem', flag.substring(2)]

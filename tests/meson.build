@@ -15,6 +15,7 @@ if instrumented
   # The stock scanner cannot load instrumented plugins.
   test_environment.set('GST_REGISTRY_FORK', 'no')
   test_environment.set('MC_TEST_SLOWDOWN', '20')
+  test_environment.set('MC_TEST_PRELOAD', run_command(cc.cmd_array(), '-print-file-name=libasan.so', check: true).stdout().strip())
   test_environment.set('UBSAN_OPTIONS', 'halt_on_error=1:print_stacktrace=1')
   test_environment.set('G_SLICE', 'always-malloc')
 endif
@@ -34,10 +35,8 @@ endforeach
 
 # Debian's own Python comes first, since ./dev installs the modules for that one.
 python = find_program('/usr/bin/python3', 'python3')
-if not instrumented
-  foreach name : ['formats']
-    test(name, python, args: files('pipelines' / name + '.py'), suite: 'pipelines', kwargs: test_options)
-  endforeach
-endif
+foreach name : ['examples', 'formats', 'matrices', 'patterns', 'sampling']
+  test(name, python, args: files('pipelines' / name + '.py'), suite: 'pipelines', kwargs: test_options)
+endforeach
 
 tools += executable('baseline', 'benchmarks/baseline.c', dependencies: kernels, c_args: '-O3')

@@ -9,6 +9,8 @@
 enum { OVER_SAMPLES, OVER_PROBLEMS };
 static const char *const over_names[] = { "samples", "problems", NULL };
 
+const GstMcColumn gst_mc_moments_column = { "moments", MC_FLOAT64, { { "moment", 3 } } };
+
 const GstMcSetting gst_mc_bins_settings[] = {
   GST_MC_SETTING ("bins", GST_MC_CHOICE, GstMcBins, kind, NULL,
                   "What is estimated; unset, it suits the column and the other settings, and is mode for photons",
@@ -74,21 +76,13 @@ gst_mc_parse_groups (const char *text, McBinning *binning, GError **error)
 }
 
 static gboolean
-parse_real (const char *text, double *value)
-{
-  char *end = NULL;
-
-  *value = g_ascii_strtod (text, &end);
-  return end != text && *end == '\0';
-}
-
-static gboolean
 parse_range (const char *text, McBinning *binning, GError **error)
 {
   g_auto (GStrv) ends = gst_mc_split_list (text);
 
-  if (g_strv_length (ends) == 2 && parse_real (ends[0], &binning->low) && parse_real (ends[1], &binning->high)
-      && binning->low < binning->high && isfinite ((binning->high - binning->low) * binning->intervals))
+  if (g_strv_length (ends) == 2 && gst_mc_parse_real (ends[0], &binning->low)
+      && gst_mc_parse_real (ends[1], &binning->high) && binning->low < binning->high
+      && isfinite ((binning->high - binning->low) * binning->intervals))
     return TRUE;
   return mc_fail (error, MC_ERROR_SETTING, "range=%s: must be LOW,HIGH with LOW below HIGH", text);
 }
@@ -124,6 +118,8 @@ check_column (const McBinning *binning, const GstMcColumn *column, GError **erro
   if (binning->kind <= MC_BINS_PARTITION && !g_str_equal (column->name, "modes"))
     return mc_fail (error, MC_ERROR_SETTING, "bins=%s counts photons in the column 'modes', not '%s'", kind,
                     column->name);
+  if (binning->width == 0)
+    return mc_fail (error, MC_ERROR_INPUT, "the column '%s' has no values", column->name);
   if (binning->kind != MC_BINS_MEAN && column->type == MC_COMPLEX128)
     return mc_fail (error, MC_ERROR_SETTING, "bins=%s cannot sort the complex column '%s'; use bins=mean", kind,
                     column->name);
@@ -175,7 +171,7 @@ describe_histogram (const GstMcBins *bins, const McBinning *binning, GstMcSchema
   return (key_length == 0
           || gst_mc_schema_add (histogram,
                                 (GstMcColumn){ "key", key_type, { { key_axes[binning->kind], key_length } } }, error))
-         && gst_mc_schema_add (histogram, (GstMcColumn){ "moments", MC_FLOAT64, { { "moment", 3 } } }, error);
+         && gst_mc_schema_add (histogram, gst_mc_moments_column, error);
 }
 
 gboolean
@@ -190,8 +186,10 @@ gst_mc_bins_resolve (GstMcBins *bins, const GstMcSchema *rows, McBinning *binnin
     return FALSE;
   if (bins->kind < 0)
     bins->kind = (int) usual_kind (bins, column);
+  const GstMcColumn *count = gst_mc_schema_find (rows, "count");
   const char *weight = gst_mc_schema_text (rows, "weight");
   bins->weighted = *weight != '\0' && !g_str_equal (weight, "none") && !g_str_equal (column->name, "weight");
+
   if (g_str_equal (weight, "none") && g_str_equal (column->name, "modes")
       && gst_mc_schema_find (rows, "permanent") != NULL && gst_mc_schema_find (rows, "weight") == NULL)
     return mc_fail (error, MC_ERROR_INPUT,
@@ -201,7 +199,9 @@ gst_mc_bins_resolve (GstMcBins *bins, const GstMcSchema *rows, McBinning *binnin
                           .type = column->type,
                           .width = (int) gst_mc_column_width (column),
                           .modes = (int) gst_mc_schema_count (rows, "modes"),
-                          .intervals = (int) bins->intervals };
+                          .intervals = (int) bins->intervals,
+                          .repeated = count != NULL && count != column && count->type == MC_INT64
+                                      && gst_mc_column_rank (count) == 0 };
 
   if (!check_companion ("groups", bins->groups, binning->kind, MC_BINS_PARTITION, error)
       || !check_companion ("range", bins->range, binning->kind, MC_BINS_LINEAR, error)

@@ -14,6 +14,7 @@ typedef struct {
   gboolean weighted; /* settled by gst_mc_bins_resolve */
 } GstMcBins;
 
+extern const GstMcColumn gst_mc_moments_column;
 extern const GstMcSetting gst_mc_bins_settings[];
 
 /* Settles what was left unset, for rows of that schema, and describes the histogram. `binning->group_of_mode` is the

@@ -44,10 +44,11 @@ static GstFlowReturn
 work_on (GstMcCreator *creator, GstBuffer *problem)
 {
   GstMcStage *stage = &creator->stage;
-  const guint64 slice = units_per_slice (creator);
+
   GstFlowReturn flow = GST_FLOW_OK;
 
-  for (guint64 first = 0; first < creator->units && flow == GST_FLOW_OK; first += slice) {
+  for (guint64 first = 0, slice = 0; first < creator->units && flow == GST_FLOW_OK; first += slice) {
+    slice = units_per_slice (creator);
     creator->setting_up_since += gst_mc_stage_wait_while_paused (stage);
     if (!mc_may_continue (&stage->stop, NULL))
       break;

@@ -11,7 +11,7 @@ G_BEGIN_DECLS
 typedef struct {
   GstMcStage stage;
   McDevice device;      /* the host, for an element without gst_mc_creator_settings */
-  guint64 units;        /* for each problem; set by gst_mc_creator_plan, and `prepare` may change it and the cost */
+  guint64 units;        /* for each problem; set by gst_mc_creator_plan, and `prepare` may change it */
   guint64 own_problems; /* how many a source with `prepare` makes; set by its `describe` */
 
   /*< private >*/
@@ -31,7 +31,8 @@ GType gst_mc_creator_get_type (void);
 /* device, threads and batch. */
 extern const GstMcSetting gst_mc_creator_settings[];
 
-/* Called from `describe`: each problem is so many units, of so many operations each. */
+/* Called from `describe`: each problem is so many units, of so many operations each. The stage's cost may be revised
+ * between slices. */
 void gst_mc_creator_plan (GstMcCreator *creator, guint64 units, double cost);
 
 G_END_DECLS

@@ -8,6 +8,9 @@
 
 G_BEGIN_DECLS
 
+/* Rough, and only to keep slices short. */
+#define GST_MC_FILE_SECONDS_PER_BYTE 1e-9
+
 typedef struct {
   double operations, bytes; /* on the rows' device */
   double host_seconds;

@@ -26,6 +26,25 @@ gst_mc_memory_on_device (GstMemory *memory)
   return owner_of (memory)->data;
 }
 
+gpointer
+gst_mc_memory_stage (GstMemory *memory, GError **error)
+{
+  Memory *owner = owner_of (memory);
+
+  if (!owner->device.is_gpu)
+    return owner->data;
+  mc_scratch_alloc (&owner->host_copy, mc_device_host (), memory->maxsize, error);
+  return owner->host_copy.data;
+}
+
+gboolean
+gst_mc_memory_commit (GstMemory *memory, GError **error)
+{
+  const Memory *owner = owner_of (memory);
+  return !owner->device.is_gpu
+         || mc_device_upload (&owner->device, owner->data, owner->host_copy.data, memory->maxsize, error);
+}
+
 gconstpointer
 gst_mc_memory_on_host (GstMemory *memory, GError **error)
 {

@@ -13,6 +13,10 @@ GstMemory *gst_mc_memory_new (const McDevice *device, gpointer data, gsize size)
 
 gpointer gst_mc_memory_on_device (GstMemory *memory);
 
+/* For whoever fills it from the host: where to write, and then sending that to the device. */
+gpointer gst_mc_memory_stage (GstMemory *memory, GError **error);
+gboolean gst_mc_memory_commit (GstMemory *memory, GError **error);
+
 /* Lasts as long as the memory. */
 gconstpointer gst_mc_memory_on_host (GstMemory *memory, GError **error);
 

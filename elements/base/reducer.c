@@ -59,8 +59,10 @@ gst_mc_reducer_admit (GstMcReducer *reducer, const GstMcTable *table, GError **e
   if (reducer->units == 0) {
     gst_buffer_replace (&reducer->problem, table->problem);
     reducer->first = table->first;
+    reducer->counters.count = 0;
   }
   reducer->units += table->units;
+  gst_mc_counters_merge (&reducer->counters, &table->counters);
   return reducer->tally != NULL;
 }
 
@@ -83,6 +85,7 @@ gst_mc_reducer_drain (GstMcReducer *reducer, GstBuffer **increment, GError **err
   *increment = gst_mc_table_new (mc_device_host (), reducer->problem, reducer->first, reducer->units);
   gst_mc_table_of (*increment)->rows = sums->bins;
   gst_mc_table_of (*increment)->totals = sums->totals;
+  gst_mc_table_of (*increment)->counters = reducer->counters;
   if (sums->key_words > 0)
     gst_mc_table_take (*increment, gst_mc_schema_find (reducer->histogram, "key"), g_steal_pointer (&sums->keys));
   gst_mc_table_take (*increment, gst_mc_schema_find (reducer->histogram, "moments"), g_steal_pointer (&sums->moments));

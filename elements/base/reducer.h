@@ -15,6 +15,7 @@ typedef struct {
   const GstMcSchema *histogram;
   GstBuffer *problem;
   guint64 first, units; /* counted since the last increment */
+  GstMcCounters counters;
   gint64 due;
 } GstMcReducer;
 

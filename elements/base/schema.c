@@ -192,6 +192,12 @@ gst_mc_schema_set_count (GstMcSchema *schema, const char *fact, guint64 count)
 }
 
 void
+gst_mc_schema_set_real (GstMcSchema *schema, const char *fact, double real)
+{
+  gst_structure_set (schema->facts, fact, G_TYPE_DOUBLE, real, NULL);
+}
+
+void
 gst_mc_schema_set_text (GstMcSchema *schema, const char *fact, const char *text)
 {
   /* File names need not be UTF-8, but strings in caps must. */

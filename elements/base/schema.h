@@ -55,6 +55,7 @@ gsize gst_mc_schema_bytes (const GstMcSchema *schema);
 guint64 gst_mc_schema_count (const GstMcSchema *schema, const char *fact);
 const char *gst_mc_schema_text (const GstMcSchema *schema, const char *fact);
 void gst_mc_schema_set_count (GstMcSchema *schema, const char *fact, guint64 count);
+void gst_mc_schema_set_real (GstMcSchema *schema, const char *fact, double real);
 void gst_mc_schema_set_text (GstMcSchema *schema, const char *fact, const char *text);
 
 G_END_DECLS

@@ -54,6 +54,8 @@ allowed_values (const GstMcSetting *setting)
   if (setting->kind == GST_MC_COUNT)
     return g_strdup_printf ("a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT, setting->least,
                             setting->most);
+  if (setting->kind == GST_MC_REAL)
+    return g_strdup_printf ("a number from %g to %g", setting->low, setting->high);
   if (setting->kind != GST_MC_CHOICE)
     return NULL;
   g_autofree char *list = g_strjoinv (", ", (char **) setting->choices);
@@ -106,14 +108,22 @@ gst_mc_settings_install (GObjectClass *class, const GstMcSetting *table)
 }
 
 gboolean
-gst_mc_parse_count (const char *text, guint64 *count)
+gst_mc_parse_real (const char *text, double *real)
 {
   char *end = NULL;
 
+  *real = g_ascii_strtod (text, &end);
+  return end != text && *end == '\0';
+}
+
+gboolean
+gst_mc_parse_count (const char *text, guint64 *count)
+{
+  double value = 0;
+
   if (g_ascii_string_to_unsigned (text, 10, 0, G_MAXUINT64, count, NULL))
     return TRUE;
-  const double value = g_ascii_strtod (text, &end);
-  if (end == text || *end != '\0' || !(value >= 0 && value < 0x1p64) || value != floor (value))
+  if (!gst_mc_parse_real (text, &value) || !(value >= 0 && value < 0x1p64) || value != floor (value))
     return FALSE;
   *count = (guint64) value;
   return TRUE;
@@ -134,6 +144,8 @@ parse (const GstMcSetting *setting, const char *text, gpointer value)
   case GST_MC_COUNT:
     return gst_mc_parse_count (text, value) && *(guint64 *) value >= setting->least
            && *(guint64 *) value <= setting->most;
+  case GST_MC_REAL:
+    return gst_mc_parse_real (text, value) && *(double *) value >= setting->low && *(double *) value <= setting->high;
   case GST_MC_CHOICE:
     *(int *) value = -1;
     for (int i = 0; text != NULL && setting->choices[i] != NULL; i++)
@@ -181,6 +193,12 @@ gst_mc_settings_apply (gpointer element, GError **error)
   return TRUE;
 }
 
+const GstMcSetting *
+gst_mc_settings_find (gpointer element, const char *name)
+{
+  return slot_of (g_object_class_find_property (G_OBJECT_GET_CLASS (element), name))->setting;
+}
+
 gboolean
 gst_mc_settings_given (gpointer element, const char *name)
 {
@@ -203,6 +221,8 @@ gst_mc_settings_record (gpointer element, gboolean with_defaults, GstMcSchema *s
       continue;
     if (setting->kind == GST_MC_COUNT)
       gst_mc_schema_set_count (schema, fact, *(const guint64 *) value);
+    else if (setting->kind == GST_MC_REAL)
+      gst_mc_schema_set_real (schema, fact, *(const double *) value);
     else if (setting->kind == GST_MC_FLAG)
       gst_structure_set (schema->facts, fact, G_TYPE_BOOLEAN, *(const gboolean *) value, NULL);
     else if (setting->kind == GST_MC_CHOICE && *(const int *) value >= 0)

@@ -10,6 +10,7 @@ G_BEGIN_DECLS
 
 typedef enum {
   GST_MC_COUNT,  /* guint64, typed as 1000000 or 1e6 */
+  GST_MC_REAL,   /* double, from `low` to `high` */
   GST_MC_CHOICE, /* int: the place among `choices`, or −1 if unset */
   GST_MC_FLAG,   /* gboolean */
   GST_MC_TEXT,   /* const char *, or NULL if unset */
@@ -24,6 +25,7 @@ typedef struct GstMcSetting {
   const char *fallback; /* the default, as it would be typed */
   const char *blurb;
   guint64 least, most;
+  double low, high;
   const char *const *choices;
   const struct GstMcSetting *members;
 } GstMcSetting;
@@ -50,7 +52,11 @@ gboolean gst_mc_settings_given (gpointer element, const char *name);
 /* Adds the stored values to the facts, each as ELEMENT.SETTING. */
 void gst_mc_settings_record (gpointer element, gboolean with_defaults, GstMcSchema *schema);
 
-/* Reads a whole number as settings do. */
+/* The entry behind a property. */
+const GstMcSetting *gst_mc_settings_find (gpointer element, const char *name);
+
+/* Read numbers as settings do. */
+gboolean gst_mc_parse_real (const char *text, double *real);
 gboolean gst_mc_parse_count (const char *text, guint64 *count);
 
 /* Splits a list typed with commas, colons or blanks, in brackets or without. An empty place gives an empty item. */

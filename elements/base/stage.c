@@ -64,7 +64,7 @@ describe (GstMcStage *stage, GstCaps *input, GError **error)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&stage->counting);
 
   g_clear_pointer (&stage->reducer, gst_mc_reducer_free);
-  stage->cost = 0;
+  stage->cost = stage->host_seconds = 0;
   if (input != NULL && !gst_mc_schema_from_caps (&stage->input, input, info->takes, error))
     return FALSE;
   gst_mc_schema_derive (&stage->output, input != NULL ? &stage->input : NULL, info->gives);
@@ -99,6 +99,7 @@ gst_mc_stage_load (const GstMcStage *stage)
 {
   const gsize inherited = stage->input.kind == stage->output.kind ? gst_mc_schema_bytes (&stage->input) : 0;
   return (GstMcLoad){ .operations = stage->cost,
+                      .host_seconds = stage->host_seconds,
                       .bytes =
                           stage->reducer != NULL ? 0 : (double) (gst_mc_schema_bytes (&stage->output) - inherited) };
 }

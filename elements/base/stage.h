@@ -12,6 +12,7 @@ typedef struct {
   GstElement element;
   GstMcSchema input;
   double cost;           /* operations for one row, which `describe` sets */
+  double host_seconds;   /* and any time that the row takes on the host */
   GstMcReducer *reducer; /* set by gst_mc_stage_reduce */
   McStop stop;           /* for long computations */
 

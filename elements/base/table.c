@@ -69,16 +69,29 @@ gst_mc_table_of (GstBuffer *buffer)
   return (GstMcTable *) gst_buffer_get_meta (buffer, meta_info ()->api);
 }
 
-void
-gst_mc_table_take (GstBuffer *buffer, const GstMcColumn *column, gpointer data)
+static void
+attach (GstBuffer *buffer, const GstMcColumn *column, const McDevice *device, gpointer data)
 {
   GstMcTable *table = gst_mc_table_of (buffer);
-  GstMemory *memory = gst_mc_memory_new (&table->device, data, table->rows * gst_mc_column_bytes (column));
+  GstMemory *memory = gst_mc_memory_new (device, data, table->rows * gst_mc_column_bytes (column));
 
   g_assert (table->count < GST_MC_MAX_COLUMNS);
   table->columns[table->count] = *column;
   table->memories[table->count++] = memory;
   gst_buffer_append_memory (buffer, gst_memory_ref (memory));
+}
+
+void
+gst_mc_table_take (GstBuffer *buffer, const GstMcColumn *column, gpointer data)
+{
+  attach (buffer, column, &gst_mc_table_of (buffer)->device, data);
+}
+
+/* A histogram's bins are on the host, whichever device works them out. */
+static const McDevice *
+home_of (const GstMcTable *table, GstMcKind kind)
+{
+  return kind == GST_MC_HISTOGRAM ? mc_device_host () : &table->device;
 }
 
 static GstMemory *
@@ -96,10 +109,10 @@ gst_mc_table_extend (GstBuffer *buffer, const GstMcSchema *schema, GError **erro
   for (const GstMcColumn *column = schema->columns; column < schema->columns + schema->count; column++) {
     if (memory_of (table, column->name) != NULL)
       continue;
-    gpointer data = mc_device_alloc (&table->device, table->rows * gst_mc_column_bytes (column), error);
+    gpointer data = mc_device_alloc (home_of (table, schema->kind), table->rows * gst_mc_column_bytes (column), error);
     if (data == NULL)
       return FALSE;
-    gst_mc_table_take (buffer, column, data);
+    attach (buffer, column, home_of (table, schema->kind), data);
   }
   return TRUE;
 }
@@ -115,6 +128,18 @@ gpointer
 gst_mc_table_write (GstMcTable *table, const char *name)
 {
   return (gpointer) gst_mc_table_read (table, name);
+}
+
+gpointer
+gst_mc_table_stage (GstMcTable *table, const char *name, GError **error)
+{
+  return gst_mc_memory_stage (memory_of (table, name), error);
+}
+
+gboolean
+gst_mc_table_commit (GstMcTable *table, const char *name, GError **error)
+{
+  return gst_mc_memory_commit (memory_of (table, name), error);
 }
 
 gconstpointer

@@ -2,7 +2,7 @@
  * host, and a histogram is a table with a row for each bin. */
 #pragma once
 
-#include "elements/base/schema.h"
+#include "elements/base/counters.h"
 #include "kernels/core/device.h"
 #include "kernels/histogram/binning.h"
 
@@ -15,6 +15,7 @@ typedef struct {
   guint64 first, units; /* the range of work that it covers within its problem; also the buffer's offsets */
   GstBuffer *problem;   /* NULL where the rows have none */
   McTotals totals;      /* of the rows that a histogram has counted */
+  GstMcCounters counters;
   int count;
   GstMcColumn columns[GST_MC_MAX_COLUMNS];
 
@@ -39,6 +40,10 @@ gboolean gst_mc_table_extend (GstBuffer *buffer, const GstMcSchema *schema, GErr
  * write to it. */
 gconstpointer gst_mc_table_read (const GstMcTable *table, const char *name);
 gpointer gst_mc_table_write (GstMcTable *table, const char *name);
+
+/* To fill a column from the host: write where `stage` says, then `commit`. */
+gpointer gst_mc_table_stage (GstMcTable *table, const char *name, GError **error);
+gboolean gst_mc_table_commit (GstMcTable *table, const char *name, GError **error);
 
 /* A column on the host, copied there if need be. It lasts as long as the buffer. */
 gconstpointer gst_mc_table_fetch (const GstMcTable *table, const char *name, GError **error);

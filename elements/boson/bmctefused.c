@@ -6,7 +6,7 @@
 #include "elements/boson/elements.h"
 
 const GstMcSetting gst_mc_fused_settings[] = {
-  GST_MC_SETTINGS (GstMcFused, sampler, gst_mc_sampler_settings),
+  GST_MC_SETTINGS (GstMcFused, sampler, gst_mc_bmcte_settings),
   GST_MC_WEIGHT_SETTING (GstMcFused),
   GST_MC_SETTINGS (GstMcFused, bins, gst_mc_bins_settings),
   { 0 },
@@ -16,7 +16,7 @@ static gboolean
 describe (gpointer element, GstMcSchema *schema, GError **error)
 {
   GstMcFused *self = element;
-  const GstMcPhotons *photons = &self->sampler.photons;
+  const GstMcPhotons *photons = &self->sampler.emitter.photons;
   const GstMcSchema rows = { GST_MC_TABLE, 1, { gst_mc_modes_column (photons->count) }, schema->facts };
 
   if (self->bins.column != NULL && !g_str_equal (self->bins.column, "modes"))
@@ -25,18 +25,18 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
                     self->bins.column);
   gst_mc_creator_plan (element, self->sampler.samples, mc_bmcte_fused_cost (self->weight, (int) photons->count));
   gst_mc_schema_set_text (schema, "weight", mc_weight_names[self->weight]);
-  return gst_mc_photons_describe (photons, element, schema, error)
-         && gst_mc_stage_reduce (element, &self->bins, &rows, error);
+  return gst_mc_bmcte_describe (element, schema, error) && gst_mc_stage_reduce (element, &self->bins, &rows, error);
 }
 
 static gboolean
 process (gpointer element, GstMcTable *table, GError **error)
 {
   const GstMcFused *self = element;
-  const McSamples samples = gst_mc_sampler_slice (&self->sampler, table);
+  const McSamples samples = gst_mc_sampler_slice (&self->sampler, MC_DRAW_MODES, table);
+  const McCircuit *circuit = gst_mc_circuit_of (table, error);
 
-  return mc_bmcte_fused (gst_mc_circuit_of (table), self->weight, &samples, self->sampler.creator.stage.reducer->tally,
-                         error);
+  return circuit != NULL
+         && mc_bmcte_fused (circuit, self->weight, &samples, self->sampler.emitter.creator.stage.reducer->tally, error);
 }
 
 const GstMcInfo gst_mc_bmctefused = {
@@ -47,9 +47,9 @@ const GstMcInfo gst_mc_bmctefused = {
   .takes = GST_MC_PROBLEM,
   .gives = GST_MC_HISTOGRAM,
   .settings = gst_mc_fused_settings,
-  .start = gst_mc_sampler_start,
+  .start = gst_mc_photons_start,
   .describe = describe,
-  .prepare = gst_mc_sampler_prepare,
+  .prepare = gst_mc_photons_prepare,
   .process = process,
-  .stop = gst_mc_sampler_stop,
+  .stop = gst_mc_photons_stop,
 };

@@ -17,7 +17,10 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
 {
   Weigher *self = element;
 
+  if (*gst_mc_schema_text (schema, "weight") == '\0')
+    return mc_fail (error, MC_ERROR_INPUT, "its weights are only right for rows from modesampler");
   if (gst_mc_schema_require (schema, "modes", "modesampler", error) == NULL
+      || (self->weight == MC_WEIGHT_UNBIASED && gst_mc_schema_require (schema, "matrix", "gather", error) == NULL)
       || (self->weight != MC_WEIGHT_NONE && gst_mc_schema_require (schema, "permanent", "ryser", error) == NULL))
     return FALSE;
   self->stage.cost = mc_bmcte_weigh_cost (self->weight, (int) gst_mc_schema_count (schema, "photons"));
@@ -28,9 +31,10 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
 static gboolean
 process (gpointer element, GstMcTable *table, GError **error)
 {
-  return mc_bmcte_weigh (gst_mc_circuit_of (table), ((Weigher *) element)->weight, table->rows,
-                         gst_mc_table_read (table, "matrix"), gst_mc_table_read (table, "permanent"),
-                         gst_mc_table_write (table, "weight"), error);
+  const McCircuit *circuit = gst_mc_circuit_of (table, error);
+  return circuit != NULL
+         && mc_bmcte_weigh (circuit, ((Weigher *) element)->weight, table->rows, gst_mc_table_read (table, "matrix"),
+                            gst_mc_table_read (table, "permanent"), gst_mc_table_write (table, "weight"), error);
 }
 
 const GstMcInfo gst_mc_bmcteweight = {

@@ -8,7 +8,7 @@
 static gboolean
 describe (gpointer element, GstMcSchema *schema, GError **error)
 {
-  const GstMcColumn *modes = gst_mc_schema_require (schema, "modes", "modesampler", error);
+  const GstMcColumn *modes = gst_mc_require_whole_patterns (schema, error);
 
   if (modes == NULL)
     return FALSE;
@@ -20,8 +20,10 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
 static gboolean
 process (gpointer element G_GNUC_UNUSED, GstMcTable *table, GError **error)
 {
-  return mc_bmcte_gather (gst_mc_circuit_of (table), table->rows, gst_mc_table_read (table, "modes"),
-                          gst_mc_table_write (table, "matrix"), error);
+  const McCircuit *circuit = gst_mc_circuit_of (table, error);
+  return circuit != NULL
+         && mc_bmcte_gather (circuit, table->rows, gst_mc_table_read (table, "modes"),
+                             gst_mc_table_write (table, "matrix"), error);
 }
 
 const GstMcInfo gst_mc_gather = {

@@ -10,17 +10,19 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
 {
   GstMcSampler *self = element;
 
-  gst_mc_creator_plan (&self->creator, self->samples, mc_bmcte_sample_cost ((int) self->photons.count));
+  gst_mc_creator_plan (element, self->samples, mc_bmcte_sample_cost ((int) self->emitter.photons.count));
   gst_mc_schema_set_text (schema, "weight", mc_weight_names[MC_WEIGHT_NONE]);
-  return gst_mc_photons_describe (&self->photons, &self->creator, schema, error)
-         && gst_mc_schema_add (schema, gst_mc_modes_column (self->photons.count), error);
+  return gst_mc_bmcte_describe (element, schema, error)
+         && gst_mc_schema_add (schema, gst_mc_modes_column (self->emitter.photons.count), error);
 }
 
 static gboolean
 process (gpointer element, GstMcTable *table, GError **error)
 {
-  const McSamples samples = gst_mc_sampler_slice (element, table);
-  return mc_bmcte_sample (gst_mc_circuit_of (table), &samples, gst_mc_table_write (table, "modes"), error);
+  const McSamples samples = gst_mc_sampler_slice (element, MC_DRAW_MODES, table);
+  const McCircuit *circuit = gst_mc_circuit_of (table, error);
+
+  return circuit != NULL && mc_bmcte_sample (circuit, &samples, gst_mc_table_write (table, "modes"), error);
 }
 
 const GstMcInfo gst_mc_modesampler = {
@@ -30,10 +32,10 @@ const GstMcInfo gst_mc_modesampler = {
   .size = sizeof (GstMcSampler),
   .takes = GST_MC_PROBLEM,
   .gives = GST_MC_TABLE,
-  .settings = gst_mc_sampler_settings,
-  .start = gst_mc_sampler_start,
+  .settings = gst_mc_bmcte_settings,
+  .start = gst_mc_photons_start,
   .describe = describe,
-  .prepare = gst_mc_sampler_prepare,
+  .prepare = gst_mc_photons_prepare,
   .process = process,
-  .stop = gst_mc_sampler_stop,
+  .stop = gst_mc_photons_stop,
 };

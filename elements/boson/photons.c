@@ -31,14 +31,22 @@ parse_input (const char *text, int most, guint64 *total, GError **error)
   return NULL;
 }
 
-gboolean
-gst_mc_photons_start (GstMcPhotons *photons, gpointer element, int most, GError **error)
+static GstMcPhotons *
+photons_of (gpointer element)
 {
+  return &((GstMcEmitter *) element)->photons;
+}
+
+gboolean
+gst_mc_photons_start (gpointer element, GError **error)
+{
+  GstMcPhotons *photons = photons_of (element);
   const guint64 typed = photons->count;
 
   if (photons->input == NULL)
     return TRUE;
-  photons->occupation = parse_input (photons->input, most, &photons->count, error);
+  photons->occupation =
+      parse_input (photons->input, (int) gst_mc_settings_find (element, "p")->most, &photons->count, error);
   if (photons->occupation != NULL && gst_mc_settings_given (element, "p") && typed != photons->count)
     return mc_fail (error, MC_ERROR_SETTING,
                     "p=%" G_GUINT64_FORMAT ", but input=%s holds %" G_GUINT64_FORMAT " photons", typed, photons->input,
@@ -47,15 +55,16 @@ gst_mc_photons_start (GstMcPhotons *photons, gpointer element, int most, GError 
 }
 
 void
-gst_mc_photons_stop (GstMcPhotons *photons)
+gst_mc_photons_stop (gpointer element)
 {
-  g_clear_pointer (&photons->occupation, g_array_unref);
+  g_clear_pointer (&photons_of (element)->occupation, g_array_unref);
 }
 
 gboolean
-gst_mc_photons_describe (const GstMcPhotons *photons, GstMcCreator *creator, GstMcSchema *schema, GError **error)
+gst_mc_photons_describe (gpointer element, GstMcSchema *schema, GError **error)
 {
-  const GstMcColumn *unitary = gst_mc_schema_require (&creator->stage.input, "unitary", "unitarysrc", error);
+  const GstMcPhotons *photons = photons_of (element);
+  const GstMcColumn *unitary = gst_mc_schema_require (&((GstMcStage *) element)->input, "unitary", "unitarysrc", error);
 
   if (unitary == NULL)
     return FALSE;
@@ -72,26 +81,82 @@ gst_mc_photons_describe (const GstMcPhotons *photons, GstMcCreator *creator, Gst
 }
 
 gboolean
-gst_mc_photons_prepare (const GstMcPhotons *photons, GstMcCreator *creator, GstBuffer *problem, GError **error)
+gst_mc_photons_prepare (gpointer element, GstBuffer *problem, GError **error G_GNUC_UNUSED)
 {
-  const gsize modes = gst_mc_schema_count (&creator->stage.input, "modes");
+  const GstMcPhotons *photons = photons_of (element);
+  const gsize modes = gst_mc_schema_count (&((GstMcStage *) element)->input, "modes");
   int *input = g_new (int, modes);
 
   for (gsize mode = 0; mode < modes; mode++)
     input[mode] = photons->occupation != NULL ? g_array_index (photons->occupation, int, mode) : mode < photons->count;
   gst_mc_table_take (problem, &(GstMcColumn){ "input", MC_INT32, { { "input_mode", modes } } }, input);
+  return TRUE;
+}
 
-  McCircuit *circuit = mc_circuit_new (&creator->device, gst_mc_table_read (gst_mc_table_of (problem), "unitary"),
-                                       (int) modes, input, error);
-  if (circuit != NULL)
-    gst_mini_object_set_qdata (GST_MINI_OBJECT (problem), circuit_quark (), circuit, (GDestroyNotify) mc_circuit_free);
-  return circuit != NULL;
+int
+gst_mc_photons_lit_modes (const GstMcPhotons *photons)
+{
+  int lit = photons->occupation == NULL ? (int) photons->count : 0;
+
+  for (guint mode = 0; photons->occupation != NULL && mode < photons->occupation->len; mode++)
+    lit += g_array_index (photons->occupation, int, mode) > 0;
+  return lit;
+}
+
+static const GstMcColumn *
+column_of (const GstMcTable *table, const char *name)
+{
+  const int place = gst_mc_columns_find (table->columns, table->count, name);
+  return place < 0 ? NULL : &table->columns[place];
+}
+
+/* A problem that was read back from a file may be anything. */
+static gboolean
+check_problem (const GstMcTable *rows, const GstMcTable *problem, GError **error)
+{
+  const GstMcColumn *unitary = column_of (problem, "unitary");
+  const GstMcColumn *input = column_of (problem, "input");
+  const gsize modes = input != NULL ? gst_mc_column_width (input) : 0;
+  gboolean fits = unitary != NULL && input != NULL && unitary->type == MC_COMPLEX128 && input->type == MC_INT32
+                  && gst_mc_column_width (unitary) == modes * modes;
+  gsize photons = 0;
+
+  for (gsize mode = 0; fits && mode < modes; mode++)
+    photons += (guint32) ((const gint32 *) gst_mc_table_read (problem, "input"))[mode];
+  fits = fits && photons > 0
+         && (column_of (rows, "modes") == NULL || photons <= gst_mc_column_width (column_of (rows, "modes")));
+  return fits || mc_fail (error, MC_ERROR_INPUT, "the rows have no unitary and input that fit them");
 }
 
 const McCircuit *
-gst_mc_circuit_of (const GstMcTable *table)
+gst_mc_circuit_of (const GstMcTable *table, GError **error)
 {
-  return gst_mini_object_get_qdata (GST_MINI_OBJECT (table->problem), circuit_quark ());
+  static GMutex making;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&making);
+  const GstMcTable *problem = gst_mc_table_of (table->problem);
+  McCircuit *circuit = gst_mini_object_get_qdata (GST_MINI_OBJECT (table->problem), circuit_quark ());
+
+  if (circuit != NULL || !check_problem (table, problem, error))
+    return circuit;
+  circuit = mc_circuit_new (&table->device, gst_mc_table_read (problem, "unitary"),
+                            (int) gst_mc_column_width (column_of (problem, "input")),
+                            column_of (problem, "transmission") != NULL, gst_mc_table_read (problem, "input"), error);
+  gst_mini_object_set_qdata (GST_MINI_OBJECT (table->problem), circuit_quark (), circuit,
+                             circuit != NULL ? (GDestroyNotify) mc_circuit_free : NULL);
+  return circuit;
+}
+
+const GstMcColumn *
+gst_mc_require_whole_patterns (const GstMcSchema *schema, GError **error)
+{
+  const char *flaw =
+      gst_mc_schema_count (schema, "lossy") ? "a lossy matrix" : gst_mc_schema_text (schema, "imperfect");
+
+  if (*flaw == '\0')
+    return gst_mc_schema_require (schema, "modes", "modesampler, bosonsampler or patternsrc", error);
+  g_set_error (error, MC_ERROR, MC_ERROR_INPUT,
+               "cannot describe patterns made with %s: it needs every photon that entered, and no more", flaw);
+  return NULL;
 }
 
 GstMcColumn

@@ -15,10 +15,14 @@ static gboolean
 describe (gpointer element, GstMcSchema *schema, GError **error)
 {
   Ryser *self = element;
-  const GstMcColumn *matrix = gst_mc_schema_require (schema, "matrix", "gather", error);
+  const GstMcColumn *matrix = gst_mc_schema_require (schema, "matrix", "gather or matrixsrc", error);
 
   if (matrix == NULL)
     return FALSE;
+  if (matrix->type < MC_FLOAT64 || gst_mc_column_rank (matrix) != 2 || matrix->axes[0].length != matrix->axes[1].length
+      || matrix->axes[0].length > MC_PERMANENT_MAX_SIZE)
+    return mc_fail (error, MC_ERROR_INPUT, "the matrix is %zu×%zu, but a permanent needs a square one of at most %d×%d",
+                    matrix->axes[0].length, matrix->axes[1].length, MC_PERMANENT_MAX_SIZE, MC_PERMANENT_MAX_SIZE);
   self->shape = (McMatrices){ .entries = matrix->type == MC_COMPLEX128 ? MC_ENTRIES_COMPLEX : MC_ENTRIES_REAL,
                               .size = (int) matrix->axes[0].length };
   self->stage.cost = mc_permanent_cost (self->shape.entries, self->shape.size);

@@ -1,5 +1,4 @@
-/* What the elements of BMCTE share: modesampler and bmctefused draw alike, and bmcteweight and bmctefused weigh alike.
- */
+/* What the elements that draw samples share. */
 #pragma once
 
 #include "elements/boson/photons.h"
@@ -7,14 +6,14 @@
 
 G_BEGIN_DECLS
 
-/* The beginning of both creators' structs. */
+/* The beginning of their structs. */
 typedef struct {
-  GstMcCreator creator;
-  GstMcPhotons photons;
+  GstMcEmitter emitter;
   guint64 samples, seed;
 } GstMcSampler;
 
-extern const GstMcSetting gst_mc_sampler_settings[];
+/* samples, seed and those of a creator. For BMCTE, also p and input. */
+extern const GstMcSetting gst_mc_sampler_settings[], gst_mc_bmcte_settings[];
 
 #define GST_MC_WEIGHT_SETTING(type)                                                                                    \
   GST_MC_SETTING (                                                                                                     \
@@ -22,12 +21,10 @@ extern const GstMcSetting gst_mc_sampler_settings[];
       "unbiased gives bosons and none distinguishable photons; raw is |permanent|^2/p!, which gives neither",          \
       .choices = mc_weight_names)
 
-/* Hooks for a struct that begins with a GstMcSampler. */
-gboolean gst_mc_sampler_start (gpointer element, GError **error);
-gboolean gst_mc_sampler_prepare (gpointer element, GstBuffer *problem, GError **error);
-void gst_mc_sampler_stop (gpointer element);
+/* As gst_mc_photons_describe, and refuses a lossy matrix. */
+gboolean gst_mc_bmcte_describe (gpointer element, GstMcSchema *schema, GError **error);
 
 /* Which samples a slice stands for. */
-McSamples gst_mc_sampler_slice (const GstMcSampler *sampler, const GstMcTable *table);
+McSamples gst_mc_sampler_slice (const GstMcSampler *sampler, McPurpose purpose, const GstMcTable *table);
 
 G_END_DECLS

@@ -7,15 +7,15 @@
 #include "elements/formats/matrixfile.h"
 #include "kernels/boson/unitary.h"
 
-enum { HAAR, FOURIER, IDENTITY };
-static const char *const kind_names[] = { "haar", "fourier", "identity", NULL };
+enum { HAAR, FOURIER, IDENTITY, MESH };
+static const char *const kind_names[] = { "haar", "fourier", "identity", "mesh", NULL };
 
 typedef struct {
   GstMcCreator creator;
   int kind;
-  guint64 modes, count, seed;
+  guint64 modes, depth, count, seed;
   const char *location, *dataset;
-  gboolean transpose;
+  gboolean transpose, lossy;
   GstMcMatrixFile *file;
 } Source;
 
@@ -26,11 +26,15 @@ static const GstMcSetting settings[] = {
                   .most = MC_MAX_MODES),
   GST_MC_SETTING ("count", GST_MC_COUNT, Source, count, "1", "How many unitaries; unset, all of a file's", .least = 1,
                   .most = G_MAXUINT32),
+  GST_MC_SETTING ("depth", GST_MC_COUNT, Source, depth, "0",
+                  "The layers of splitters in a mesh; unset, as many as modes", .most = 1000000),
   GST_MC_SEED_SETTING (Source),
   GST_MC_SETTING ("location", GST_MC_TEXT, Source, location, NULL, "A file of one matrix or a stack of them"),
   GST_MC_SETTING ("dataset", GST_MC_TEXT, Source, dataset, NULL, "Which dataset of an HDF5 file"),
   GST_MC_SETTING ("transpose", GST_MC_FLAG, Source, transpose, "false",
                   "Swaps inputs and outputs, for a file that holds U[in, out]"),
+  GST_MC_SETTING ("lossy", GST_MC_FLAG, Source, lossy, "false",
+                  "The file's matrix loses photons, and is not to be made unitary"),
   { 0 },
 };
 
@@ -58,12 +62,18 @@ start (gpointer element, GError **error)
 {
   Source *self = element;
 
+  if (self->kind != MESH && gst_mc_settings_given (self, "depth"))
+    return mc_fail (error, MC_ERROR_SETTING, "depth is only for kind=mesh");
+  if (self->kind == MESH && !gst_mc_settings_given (self, "depth"))
+    self->depth = self->modes;
   if (self->location == NULL)
-    return self->dataset == NULL || mc_fail (error, MC_ERROR_SETTING, "dataset=%s: needs a location", self->dataset);
+    return (self->dataset == NULL && !self->lossy)
+           || mc_fail (error, MC_ERROR_SETTING, "%s needs a location", self->lossy ? "lossy" : "dataset");
   if (gst_mc_settings_given (self, "kind"))
     return mc_fail (error, MC_ERROR_SETTING, "kind and location are both set; choose one");
   self->file = gst_mc_matrix_file_open (self->location, self->dataset, error);
-  return self->file != NULL && fit_to_file (self, self->file, error);
+  return self->file != NULL && (!self->lossy || gst_mc_matrix_file_require_certain (self->file, error))
+         && fit_to_file (self, self->file, error);
 }
 
 static gboolean
@@ -73,10 +83,14 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
 
   gst_mc_creator_plan (&self->creator, self->count, 0);
   gst_mc_schema_set_count (schema, "modes", self->modes);
+  gst_mc_schema_set_count (schema, "lossy", self->lossy);
   return gst_mc_schema_add (
              schema,
              (GstMcColumn){ "unitary", MC_COMPLEX128, { { "mode", self->modes }, { "input_mode", self->modes } } },
              error)
+         && (!self->lossy
+             || gst_mc_schema_add (
+                 schema, (GstMcColumn){ "transmission", MC_FLOAT64, { { "input_mode", self->modes } } }, error))
          && (self->file == NULL
              || gst_mc_schema_add (schema, (GstMcColumn){ .name = "deviation", .type = MC_FLOAT64 }, error));
 }
@@ -84,11 +98,15 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
 static gboolean
 read_unitary (Source *self, GstMcTable *table, McComplex *unitary, GError **error)
 {
-  if (!gst_mc_matrix_file_read (self->file, table->first, 1, MC_COMPLEX128, unitary, error))
+  double *deviation = gst_mc_table_write (table, "deviation");
+
+  if (!gst_mc_matrix_file_read (self->file, table->first * self->modes, self->modes, MC_COMPLEX128, unitary, error))
     return FALSE;
-  if (mc_unitary_repair (unitary, (int) self->modes, gst_mc_table_write (table, "deviation"), &self->creator.stage.stop,
-                         error))
+  if (self->lossy ? mc_unitary_clip_gain (unitary, (int) self->modes, deviation, error)
+                  : mc_unitary_repair (unitary, (int) self->modes, deviation, &self->creator.stage.stop, error))
     return TRUE;
+  if (self->file->is_guessed)
+    g_prefix_error (error, "read as real and imaginary parts in turn, since no header names them, ");
   if (self->file->count > 1)
     g_prefix_error (error, "matrix %" G_GUINT64_FORMAT ": ", table->first);
   g_prefix_error (error, "%s: ", self->location);
@@ -98,6 +116,9 @@ read_unitary (Source *self, GstMcTable *table, McComplex *unitary, GError **erro
 static gboolean
 make_unitary (Source *self, GstMcTable *table, McComplex *unitary, GError **error)
 {
+  if (self->kind == MESH)
+    return mc_unitary_mesh (unitary, (int) self->modes, self->depth, self->seed, table->first,
+                            &self->creator.stage.stop, error);
   if (self->kind == HAAR)
     return mc_unitary_haar (unitary, (int) self->modes, self->seed, table->first, &self->creator.stage.stop, error);
   (self->kind == FOURIER ? mc_unitary_fourier : mc_unitary_identity) (unitary, (int) self->modes);
@@ -114,6 +135,8 @@ process (gpointer element, GstMcTable *table, GError **error)
     return FALSE;
   if (self->transpose)
     mc_unitary_transpose (unitary, (int) self->modes);
+  if (self->lossy)
+    mc_unitary_transmissions (unitary, (int) self->modes, gst_mc_table_write (table, "transmission"));
   return TRUE;
 }
 

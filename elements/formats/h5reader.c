@@ -5,6 +5,7 @@
 
 typedef struct {
   hid_t dataset, type_in_memory;
+  gboolean is_stack;
 } Source;
 
 gboolean
@@ -26,19 +27,15 @@ close_source (gpointer data)
 }
 
 static gboolean
-read_matrices (const GstMcMatrixFile *file, gsize first, gsize count, double *values, GError **error)
+read_rows (const GstMcMatrixFile *file, gsize first, gsize rows, double *values, GError **error)
 {
   const Source *source = file->source;
-  const hsize_t start[] = { first, 0, 0 };
-  const hsize_t size[] = { count, file->rows, file->columns };
+  const hsize_t start[] = { first / file->rows, first % file->rows, 0 };
+  const hsize_t size[] = { MAX (1, rows / file->rows), MIN (rows, file->rows), file->columns };
   g_auto (GstMcH5Lock) lock = gst_mc_h5_lock ();
-  g_auto (GstMcH5Id) in_file = H5Dget_space (source->dataset);
-  const int skipped = H5Sget_simple_extent_ndims (in_file) == 2;
-  g_auto (GstMcH5Id) in_memory = H5Screate_simple (3 - skipped, size + skipped, NULL);
 
-  H5Sselect_hyperslab (in_file, H5S_SELECT_SET, start + skipped, NULL, size + skipped, NULL);
-  return gst_mc_h5_check (H5Dread (source->dataset, source->type_in_memory, in_memory, in_file, H5P_DEFAULT, values),
-                          MC_ERROR_INPUT, error);
+  return gst_mc_h5_read_box (source->dataset, source->type_in_memory, start + !source->is_stack,
+                             size + !source->is_stack, values, error);
 }
 
 static herr_t
@@ -111,16 +108,15 @@ gboolean
 gst_mc_h5_open_matrices (GstMcMatrixFile *file, const char *dataset, GError **error)
 {
   g_auto (GstMcH5Lock) lock = gst_mc_h5_lock ();
-  g_auto (GstMcH5Id) access = H5Pcreate (H5P_FILE_ACCESS);
+
   Source *source = g_new0 (Source, 1);
   hsize_t extent[H5S_MAX_RANK] = { 0 };
 
   file->source = source;
   file->close = close_source;
-  file->read = read_matrices;
-  H5Pset_file_locking (access, TRUE, TRUE);
-  g_auto (GstMcH5Id) root = H5Fopen (file->location, H5F_ACC_RDONLY, access);
-  if (!gst_mc_h5_check (root, MC_ERROR_INPUT, error))
+  file->read = read_rows;
+  g_auto (GstMcH5Id) root = gst_mc_h5_open (file->location, error);
+  if (root < 0)
     return FALSE;
   source->dataset = open_dataset (root, dataset, error);
   if (source->dataset < 0)
@@ -128,6 +124,7 @@ gst_mc_h5_open_matrices (GstMcMatrixFile *file, const char *dataset, GError **er
 
   g_auto (GstMcH5Id) space = H5Dget_space (source->dataset);
   const int rank = H5Sget_simple_extent_dims (space, extent, NULL);
+  source->is_stack = rank == 3;
   return gst_mc_matrix_file_set_shape (file, rank, (const guint64[]){ extent[0], extent[1], extent[2] }, error)
          && choose_type (file, source, error);
 }

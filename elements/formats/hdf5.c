@@ -62,6 +62,30 @@ gst_mc_h5_check (gint64 result, McError code, GError **error)
 }
 
 hid_t
+gst_mc_h5_open (const char *location, GError **error)
+{
+  g_auto (GstMcH5Id) access = H5Pcreate (H5P_FILE_ACCESS);
+
+  H5Pset_file_locking (access, TRUE, TRUE);
+  const hid_t file = H5Fopen (location, H5F_ACC_RDONLY, access);
+  gst_mc_h5_check (file, MC_ERROR_INPUT, error);
+  return file;
+}
+
+gboolean
+gst_mc_h5_read_box (hid_t dataset, hid_t type, const hsize_t *start, const hsize_t *size, gpointer values,
+                    GError **error)
+{
+  g_auto (GstMcH5Id) in_file = H5Dget_space (dataset);
+  const int rank = H5Sget_simple_extent_ndims (in_file);
+  g_auto (GstMcH5Id) in_memory = H5Screate_simple (rank, size, NULL);
+
+  if (rank > 0)
+    H5Sselect_hyperslab (in_file, H5S_SELECT_SET, start, NULL, size, NULL);
+  return gst_mc_h5_check (H5Dread (dataset, type, in_memory, in_file, H5P_DEFAULT, values), MC_ERROR_INPUT, error);
+}
+
+hid_t
 gst_mc_h5_complex_type (hid_t part, const char *real, const char *imaginary)
 {
   const hid_t parent = H5Tcreate (H5T_COMPOUND, 2 * H5Tget_size (part));

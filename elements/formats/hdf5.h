@@ -27,6 +27,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstMcH5Id, gst_mc_h5_close)
 /* Turns a negative result into the first error that HDF5 has met under this lock. */
 gboolean gst_mc_h5_check (gint64 result, McError code, GError **error);
 
+/* Opens a file to read. */
+hid_t gst_mc_h5_open (const char *location, GError **error);
+
+/* Reads a box of a dataset as `type`. */
+gboolean gst_mc_h5_read_box (hid_t dataset, hid_t type, const hsize_t *start, const hsize_t *size, gpointer values,
+                             GError **error);
+
 /* A new type. Complex numbers are the compound {r, i}. */
 hid_t gst_mc_h5_type (McType type);
 

@@ -1,10 +1,15 @@
 #include "elements/formats/matrixfile.h"
 #include "elements/formats/h5reader.h"
+#include "elements/formats/market.h"
 #include "elements/formats/npy.h"
+#include "elements/formats/textmatrix.h"
+#include "elements/formats/textreader.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
+#include <fcntl.h>
 #include <math.h>
+#include <string.h>
+#include <unistd.h>
 
 gboolean
 gst_mc_matrix_file_set_shape (GstMcMatrixFile *file, int rank, const guint64 *shape, GError **error)
@@ -24,24 +29,54 @@ gst_mc_matrix_file_set_shape (GstMcMatrixFile *file, int rank, const guint64 *sh
 }
 
 static gboolean
+read_held (const GstMcMatrixFile *file, gsize first, gsize rows, double *values, GError **error G_GNUC_UNUSED)
+{
+  const gsize row_bytes = file->columns * mc_type_size (file->type);
+
+  memcpy (values, (const char *) file->source + first * row_bytes, rows * row_bytes);
+  return TRUE;
+}
+
+void
+gst_mc_matrix_file_hold (GstMcMatrixFile *file, McType type, double *values)
+{
+  file->type = type;
+  file->source = values;
+  file->close = g_free;
+  file->read = read_held;
+}
+
+gboolean
+gst_mc_is_array_file (const char *location)
+{
+  const int descriptor = g_file_test (location, G_FILE_TEST_IS_REGULAR) ? open (location, O_RDONLY | O_CLOEXEC) : -1;
+
+  if (descriptor < 0)
+    return FALSE;
+  const gboolean is_npy = gst_mc_is_npy (descriptor);
+  close (descriptor);
+  return is_npy || gst_mc_is_hdf5 (location);
+}
+
+static gboolean
 open_format (GstMcMatrixFile *file, const char *dataset, GError **error)
 {
-  if (g_access (file->location, R_OK) < 0)
+  file->descriptor = open (file->location, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (file->descriptor < 0 || fstat (file->descriptor, &file->opened) < 0)
     return mc_fail (error, MC_ERROR_INPUT, "%s", g_strerror (errno));
-  if (!g_file_test (file->location, G_FILE_TEST_IS_REGULAR))
+  if (!S_ISREG (file->opened.st_mode))
     return mc_fail (error, MC_ERROR_INPUT, "it is not a regular file");
   if (gst_mc_is_hdf5 (file->location))
     return gst_mc_h5_open_matrices (file, dataset, error);
   if (dataset != NULL)
     return mc_fail (error, MC_ERROR_SETTING, "dataset=%s is given, but this is not an HDF5 file", dataset);
+  if (gst_mc_is_npy (file->descriptor))
+    return gst_mc_npy_open_matrices (file, error);
 
-  g_autoptr (GMappedFile) mapped = g_mapped_file_new (file->location, FALSE, error);
-  if (mapped == NULL)
-    return FALSE;
-  g_autoptr (GBytes) contents = g_mapped_file_get_bytes (mapped);
-  if (gst_mc_is_npy (contents))
-    return gst_mc_npy_open_matrices (file, contents, error);
-  return mc_fail (error, MC_ERROR_INPUT, "it is neither a NumPy .npy file nor an HDF5 file");
+  g_autofree char *text = gst_mc_read_text (file->location, error);
+  return text != NULL
+         && (gst_mc_is_market (file->location, text) ? gst_mc_market_open_matrices
+                                                     : gst_mc_text_open_matrices) (file, text, error);
 }
 
 GstMcMatrixFile *
@@ -61,35 +96,67 @@ gst_mc_matrix_file_free (GstMcMatrixFile *file)
 {
   if (file->source != NULL)
     file->close (file->source);
+  if (file->descriptor >= 0)
+    close (file->descriptor);
   g_free (file->location);
   g_free (file);
 }
 
-static gboolean
-check_finite (const GstMcMatrixFile *file, gsize first, gsize count, const double *values, GError **error)
+gboolean
+gst_mc_matrix_file_require_certain (const GstMcMatrixFile *file, GError **error)
 {
-  const gsize parts = mc_type_size (file->type) / sizeof *values;
-  const gsize entries = file->rows * file->columns;
+  return !file->is_guessed
+         || mc_fail (error, MC_ERROR_INPUT,
+                     "%s has %zu rows of %zu numbers; if those are real and imaginary parts, say which are which in a "
+                     "header such as re,im,re,im",
+                     file->location, file->rows, 2 * file->rows);
+}
 
-  for (gsize i = 0; i < count * entries * parts; i++)
+static gboolean
+check_finite (const GstMcMatrixFile *file, gsize first, gsize rows, const double *values, GError **error)
+{
+  const gsize per_row = file->columns * mc_type_size (file->type) / sizeof *values;
+  guint64 overflows = 0;
+
+  /* An exponent of all ones carries into the sign. This form of the test is one that compilers vectorise. */
+  for (gsize i = 0; i < rows * per_row; i++) {
+    guint64 bits = 0;
+    memcpy (&bits, values + i, sizeof bits);
+    overflows |= (bits & G_MAXINT64) + (G_GUINT64_CONSTANT (1) << 52);
+  }
+  for (gsize i = 0; overflows >> 63 && i < rows * per_row; i++)
     if (!isfinite (values[i]))
-      return mc_fail (error, MC_ERROR_INPUT, "entry [%zu, %zu] of matrix %zu is %g",
-                      i / parts % entries / file->columns, i / parts % file->columns, first + i / parts / entries,
-                      values[i]);
+      return mc_fail (error, MC_ERROR_INPUT, "entry [%zu, %zu] of matrix %zu is %g", (first + i / per_row) % file->rows,
+                      i % per_row * file->columns / per_row, (first + i / per_row) / file->rows, values[i]);
   return TRUE;
 }
 
+static gboolean
+check_unchanged (const GstMcMatrixFile *file, GError **error)
+{
+  struct stat now;
+
+  return file->read == read_held
+         || (fstat (file->descriptor, &now) == 0 && now.st_size == file->opened.st_size
+             && now.st_mtim.tv_sec == file->opened.st_mtim.tv_sec
+             && now.st_mtim.tv_nsec == file->opened.st_mtim.tv_nsec)
+         || mc_fail (error, MC_ERROR_INPUT, "it was changed during the run");
+}
+
 gboolean
-gst_mc_matrix_file_read (const GstMcMatrixFile *file, gsize first, gsize count, McType type, gpointer values,
+gst_mc_matrix_file_read (const GstMcMatrixFile *file, gsize first_row, gsize rows, McType type, gpointer values,
                          GError **error)
 {
   double *parts = values;
 
-  if (!file->read (file, first, count, parts, error) || !check_finite (file, first, count, parts, error)) {
+  if (rows * file->columns == 0)
+    return TRUE;
+  if (!file->read (file, first_row, rows, parts, error) || !check_unchanged (file, error)
+      || !check_finite (file, first_row, rows, parts, error)) {
     g_prefix_error (error, "cannot read %s: ", file->location);
     return FALSE;
   }
-  for (gsize i = count * file->rows * file->columns; type != file->type && i-- > 0;) {
+  for (gsize i = rows * file->columns; type != file->type && i-- > 0;) {
     parts[2 * i] = parts[i];
     parts[2 * i + 1] = 0;
   }

@@ -1,8 +1,10 @@
-/* A file of one matrix or a stack of them. Its format is told by its contents, not its name. */
+/* A file of one matrix or a stack of them. Its format is told by its contents. */
 #pragma once
 
 #include "kernels/core/error.h"
 #include "kernels/core/type.h"
+
+#include <sys/stat.h>
 
 G_BEGIN_DECLS
 
@@ -10,13 +12,16 @@ typedef struct GstMcMatrixFile GstMcMatrixFile;
 
 struct GstMcMatrixFile {
   gsize count, rows, columns;
-  McType type; /* MC_FLOAT64 or MC_COMPLEX128 */
+  McType type;         /* MC_FLOAT64 or MC_COMPLEX128 */
+  gboolean is_guessed; /* n rows of 2n unnamed numbers, read as real and imaginary parts in turn */
 
   /*< private >*/
   char *location;
+  int descriptor;
+  struct stat opened;
   gpointer source;
   GDestroyNotify close;
-  gboolean (*read) (const GstMcMatrixFile *file, gsize first, gsize count, double *values, GError **error);
+  gboolean (*read) (const GstMcMatrixFile *file, gsize first_row, gsize rows, double *values, GError **error);
 };
 
 /* `dataset` is for HDF5, and may be NULL where the choice is plain. Errors begin with the location. */
@@ -24,11 +29,19 @@ GstMcMatrixFile *gst_mc_matrix_file_open (const char *location, const char *data
 void gst_mc_matrix_file_free (GstMcMatrixFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstMcMatrixFile, gst_mc_matrix_file_free)
 
-/* Matrices `first` onwards, row-major, as `type`: the file's own, or complex. Every entry must be finite. */
-gboolean gst_mc_matrix_file_read (const GstMcMatrixFile *file, gsize first, gsize count, McType type, gpointer values,
-                                  GError **error);
+/* Whether the file is in a format other than text. */
+gboolean gst_mc_is_array_file (const char *location);
 
-/* For the formats: takes the shape of an array of 2 or 3 axes. */
+/* Rows `first_row` onwards, counted through the stack, as `type`: the file's own, or complex. In a stack they must be
+ * whole matrices. Every entry must be finite. */
+gboolean gst_mc_matrix_file_read (const GstMcMatrixFile *file, gsize first_row, gsize rows, McType type,
+                                  gpointer values, GError **error);
+
+/* Fails for a guessed file, with advice. For callers that have no way to check the guess. */
+gboolean gst_mc_matrix_file_require_certain (const GstMcMatrixFile *file, GError **error);
+
+/* For the formats: takes the shape of an array of 2 or 3 axes, or takes over all of its values. */
 gboolean gst_mc_matrix_file_set_shape (GstMcMatrixFile *file, int rank, const guint64 *shape, GError **error);
+void gst_mc_matrix_file_hold (GstMcMatrixFile *file, McType type, double *values);
 
 G_END_DECLS

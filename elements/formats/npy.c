@@ -1,6 +1,10 @@
 #include "elements/formats/npy.h"
 #include "elements/base/settings.h"
 #include "elements/formats/hdf5.h"
+#include "kernels/core/device.h"
+
+#include <errno.h>
+#include <unistd.h>
 
 #define MAGIC "\x93NUMPY"
 #define MAGIC_BYTES 6
@@ -9,24 +13,35 @@
 #define WIDEST_ENTRY 32
 
 typedef struct {
-  GBytes *contents;
-  const guint8 *entries;
-  char kind; /* NumPy's letter: b, i, u, f or c */
+  gsize offset;  /* of the entries in the file */
+  guint8 *whole; /* all of them, if they are in column-major order */
+  char kind;     /* NumPy's letter: b, i, u, f or c */
   gsize entry_bytes;
   gboolean big_endian, column_major;
 } Array;
 
-gboolean
-gst_mc_is_npy (GBytes *contents)
+static gboolean
+read_at (int descriptor, gsize offset, gpointer bytes, gsize count, GError **error)
 {
-  return g_bytes_get_size (contents) >= MAGIC_BYTES
-         && memcmp (g_bytes_get_data (contents, NULL), MAGIC, MAGIC_BYTES) == 0;
+  for (gssize got = 0; count > 0; count -= got, offset += got, bytes = (char *) bytes + got) {
+    got = pread (descriptor, bytes, count, (off_t) offset);
+    if (got <= 0)
+      return mc_fail (error, MC_ERROR_INPUT, "%s", got == 0 ? "the file is cut short" : g_strerror (errno));
+  }
+  return TRUE;
+}
+
+gboolean
+gst_mc_is_npy (int descriptor)
+{
+  char start[MAGIC_BYTES];
+  return read_at (descriptor, 0, start, sizeof start, NULL) && memcmp (start, MAGIC, MAGIC_BYTES) == 0;
 }
 
 static void
 close_array (gpointer array)
 {
-  g_bytes_unref (((Array *) array)->contents);
+  g_free (((Array *) array)->whole);
   g_free (array);
 }
 
@@ -54,41 +69,53 @@ part_type (const Array *array)
 }
 
 /* Entries `first` onwards of the stack, counted in row-major order. */
-static void
-copy_entries (const GstMcMatrixFile *file, gsize first, gsize count, guint8 *block)
+static gboolean
+copy_entries (const GstMcMatrixFile *file, gsize first, gsize count, gpointer block, GError **error)
 {
   const Array *array = file->source;
 
-  if (!array->column_major) {
-    memcpy (block, array->entries + first * array->entry_bytes, count * array->entry_bytes);
-    return;
-  }
+  if (!array->column_major)
+    return read_at (file->descriptor, array->offset + first * array->entry_bytes, block, count * array->entry_bytes,
+                    error);
   for (gsize i = first; i < first + count; i++) {
     const gsize line = i / file->columns;
     const gsize place = (i % file->columns * file->rows + line % file->rows) * file->count + line / file->rows;
-    memcpy (block + (i - first) * array->entry_bytes, array->entries + place * array->entry_bytes, array->entry_bytes);
+    memcpy ((char *) block + (i - first) * array->entry_bytes, array->whole + place * array->entry_bytes,
+            array->entry_bytes);
   }
+  return TRUE;
 }
 
 static gboolean
-read_matrices (const GstMcMatrixFile *file, gsize first, gsize count, double *values, GError **error)
+convert_entries (const GstMcMatrixFile *file, gsize first, gsize count, double *values, GError **error)
 {
-  const gsize entries = file->rows * file->columns;
   const gsize parts = mc_type_size (file->type) / sizeof *values;
   g_autofree guint8 *block = g_malloc ((gsize) BLOCK * WIDEST_ENTRY);
   g_auto (GstMcH5Lock) lock = gst_mc_h5_lock ();
   g_auto (GstMcH5Id) stored = part_type (file->source);
 
-  for (gsize done = 0; done < count * entries; done += BLOCK) {
-    const gsize some = MIN (BLOCK, count * entries - done);
+  for (gsize done = 0; done < count; done += BLOCK) {
+    const gsize some = MIN (BLOCK, count - done);
 
-    copy_entries (file, first * entries + done, some, block);
-    if (!gst_mc_h5_check (H5Tconvert (stored, H5T_NATIVE_DOUBLE, some * parts, block, NULL, H5P_DEFAULT),
-                          MC_ERROR_INPUT, error))
+    if (!copy_entries (file, first + done, some, block, error)
+        || !gst_mc_h5_check (H5Tconvert (stored, H5T_NATIVE_DOUBLE, some * parts, block, NULL, H5P_DEFAULT),
+                             MC_ERROR_INPUT, error))
       return FALSE;
     memcpy (values + done * parts, block, some * parts * sizeof *values);
   }
   return TRUE;
+}
+
+static gboolean
+read_rows (const GstMcMatrixFile *file, gsize first, gsize rows, double *values, GError **error)
+{
+  const Array *array = file->source;
+  const gboolean as_stored = (array->kind == 'f' || array->kind == 'c')
+                             && array->entry_bytes == mc_type_size (file->type)
+                             && array->big_endian == (G_BYTE_ORDER == G_BIG_ENDIAN);
+
+  return as_stored ? copy_entries (file, first * file->columns, rows * file->columns, values, error)
+                   : convert_entries (file, first * file->columns, rows * file->columns, values, error);
 }
 
 /* The header is a Python dictionary. Gives what `value`, a pattern with one group, matches after the key. */
@@ -133,34 +160,34 @@ parse_header (GstMcMatrixFile *file, const char *header, GError **error)
 }
 
 gboolean
-gst_mc_npy_open_matrices (GstMcMatrixFile *file, GBytes *contents, GError **error)
+gst_mc_npy_open_matrices (GstMcMatrixFile *file, GError **error)
 {
-  gsize size = 0;
-  const guint8 *bytes = g_bytes_get_data (contents, &size);
-  /* The version takes two bytes, and then the header's length two more in version 1 and four later. */
-  const gsize header_at = size > MAGIC_BYTES && bytes[MAGIC_BYTES] == 1 ? 10 : 12;
+  const gsize size = file->opened.st_size;
   Array *array = g_new0 (Array, 1);
+  guint8 start[12];
 
-  array->contents = g_bytes_ref (contents);
   file->source = array;
   file->close = close_array;
-  file->read = read_matrices;
-  if (size < 12)
-    return mc_fail (error, MC_ERROR_INPUT, "the file is cut short in its header");
-  const gsize header_bytes = header_at == 10 ? GST_READ_UINT16_LE (bytes + 8) : GST_READ_UINT32_LE (bytes + 8);
-  if (header_bytes > size - header_at)
-    return mc_fail (error, MC_ERROR_INPUT, "the file is cut short in its header");
-
-  g_autofree char *header = g_strndup ((const char *) bytes + header_at, header_bytes);
-  if (!parse_header (file, header, error))
+  file->read = read_rows;
+  if (!read_at (file->descriptor, 0, start, sizeof start, error))
+    return FALSE;
+  /* The version takes two bytes, and then the header's length two more in version 1 and four later. */
+  const gsize header_at = start[MAGIC_BYTES] == 1 ? 10 : 12;
+  const gsize header_bytes = header_at == 10 ? GST_READ_UINT16_LE (start + 8) : GST_READ_UINT32_LE (start + 8);
+  g_autofree char *header = g_malloc0 (MIN (header_bytes, size) + 1);
+  if (!read_at (file->descriptor, header_at, header, MIN (header_bytes, size), error)
+      || !parse_header (file, header, error))
     return FALSE;
   file->type = array->kind == 'c' ? MC_COMPLEX128 : MC_FLOAT64;
-  array->entries = bytes + header_at + header_bytes;
+  array->offset = header_at + header_bytes;
 
   const gsize needed = file->count * file->rows * file->columns * array->entry_bytes;
-  const gsize present = size - header_at - header_bytes;
+  const gsize present = size - array->offset;
   if (present != needed)
     return mc_fail (error, MC_ERROR_INPUT, "the file %s: it holds %zu bytes of data, and its array needs %zu",
                     present < needed ? "is cut short" : "has more than one array", present, needed);
-  return TRUE;
+  if (array->column_major)
+    array->whole = mc_device_alloc (mc_device_host (), needed, error);
+  return !array->column_major
+         || (array->whole != NULL && read_at (file->descriptor, array->offset, array->whole, needed, error));
 }

@@ -5,8 +5,8 @@
 
 G_BEGIN_DECLS
 
-gboolean gst_mc_is_npy (GBytes *contents);
+gboolean gst_mc_is_npy (int descriptor);
 
-gboolean gst_mc_npy_open_matrices (GstMcMatrixFile *file, GBytes *contents, GError **error);
+gboolean gst_mc_npy_open_matrices (GstMcMatrixFile *file, GError **error);
 
 G_END_DECLS

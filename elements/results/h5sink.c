@@ -3,11 +3,11 @@
  *   gst-launch-1.0 unitarysrc ! modesampler p=4 samples=10 ! gather ! ryser ! h5sink location=out.h5
  * columns=modes,permanent
  */
+#include "elements/base/load.h"
 #include "elements/results/elements.h"
 #include "elements/results/sink.h"
 
 /* Rough, and only to keep slices short. */
-#define HDF5_SECONDS_PER_BYTE 1e-9
 #define TEXT_SECONDS_PER_BYTE 3e-8
 
 typedef struct {
@@ -53,7 +53,7 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
     return FALSE;
   const double bytes = (double) gst_mc_schema_bytes (&self->kept);
   self->sink.seconds_per_row = output->text != NULL ? (bytes + (double) output->modes / 4) * TEXT_SECONDS_PER_BYTE
-                                                    : bytes * HDF5_SECONDS_PER_BYTE;
+                                                    : bytes * GST_MC_FILE_SECONDS_PER_BYTE;
   return TRUE;
 }
 

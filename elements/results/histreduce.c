@@ -17,15 +17,20 @@ static gboolean
 describe (gpointer element, GstMcSchema *schema G_GNUC_UNUSED, GError **error)
 {
   Reducer *self = element;
-  return gst_mc_stage_reduce (&self->stage, &self->bins, &self->stage.input, error);
+  return gst_mc_stage_reduce (&self->stage, &self->bins, &self->stage.input, error)
+         && (!self->bins.weighted || gst_mc_schema_require (&self->stage.input, "weight", NULL, error) != NULL);
 }
 
 static gboolean
 process (gpointer element, GstMcTable *table, GError **error)
 {
   const Reducer *self = element;
+  const gboolean repeated = self->stage.reducer->binning.repeated;
+
   return mc_tally_add (self->stage.reducer->tally, gst_mc_table_read (table, self->bins.column),
-                       self->bins.weighted ? gst_mc_table_read (table, "weight") : NULL, table->rows, error);
+                       self->bins.weighted || repeated ? gst_mc_table_read (table, repeated ? "count" : "weight")
+                                                       : NULL,
+                       table->rows, error);
 }
 
 const GstMcInfo gst_mc_histreduce = {

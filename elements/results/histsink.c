@@ -62,9 +62,10 @@ write_histogram (HistogramSink *self, const GstMcLayout *layout, guint32 problem
   GstMcOutput *output = &self->sink.output;
   const gboolean weighted = gst_mc_schema_count (schema, "weighted") != 0;
 
+  const gboolean exact = gst_mc_schema_count (schema, "exact") != 0;
   const GstMcHistogram histogram = {
     problem, sums->moments, mc_estimator (layout->kind, &sums->totals, has_unbiased_weights (self) && !self->averages),
-    !weighted && !self->averages && layout->kind != MC_BINS_MEAN
+    !weighted && !exact && !self->averages && layout->kind != MC_BINS_MEAN, exact
   };
   double entropy = 0;
 
@@ -120,6 +121,7 @@ end_problem (HistogramSink *self, GError **error)
     return TRUE;
   mc_totals_add (&self->samples, &sums->totals);
   const guint64 rows = sums->totals.rows;
+  const guint64 units = self->sink.next_unit;
   const gboolean blank = !(sums->totals.heaviest > (has_unbiased_weights (self) ? ROUNDING_WEIGHT : 0));
   if (blank && self->sink.output.problems == 1)
     return mc_fail (error, MC_ERROR_INPUT, "all %" G_GUINT64_FORMAT " samples have weight 0; draw more", rows);
@@ -128,7 +130,7 @@ end_problem (HistogramSink *self, GError **error)
     sums->totals.rows = rows;
   }
   if (self->averages) {
-    if (self->average != NULL && (blank || rows < gst_mc_schema_count (&self->sink.schema, "samples_per_problem")))
+    if (self->average != NULL && (blank || units < gst_mc_schema_count (&self->sink.schema, "samples_per_problem")))
       return TRUE;
     self->average = self->average != NULL ? self->average : mc_sums_new (sums->key_words);
     if (!blank)
@@ -172,10 +174,11 @@ finish (gpointer element, GError **error)
     if (!write_alone (self, 0, self->average, error))
       return FALSE;
   }
-  gst_structure_set (self->sink.schema.facts, "mean_weight", G_TYPE_DOUBLE,
-                     self->samples.w / (double) self->samples.rows, "effective_sample_size", G_TYPE_DOUBLE,
-                     mc_effective_sample_size (&self->samples), "entropy", G_TYPE_DOUBLE,
-                     self->entropies / (double) self->written, NULL);
+  gst_mc_schema_set_real (&self->sink.schema, "entropy", self->entropies / (double) self->written);
+  if (!gst_mc_schema_count (&self->sink.schema, "exact"))
+    gst_structure_set (self->sink.schema.facts, "mean_weight", G_TYPE_DOUBLE,
+                       self->samples.w / (double) self->samples.rows, "effective_sample_size", G_TYPE_DOUBLE,
+                       mc_effective_sample_size (&self->samples), NULL);
   return TRUE;
 }
 

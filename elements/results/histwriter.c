@@ -97,7 +97,7 @@ gst_mc_histogram_write (const GstMcHistogram *histogram, const GstMcLayout *layo
       const McEstimate estimate = mc_estimate (&histogram->estimator, moments);
 
       block.values[i] = estimate.value;
-      block.errors[i] = estimate.error;
+      block.errors[i] = histogram->exact ? 0 : estimate.error;
       block.counts[i] = histogram->counted ? (gint64) moments.wx : 0;
       mc_entropy_add (&spread, estimate.value);
     }

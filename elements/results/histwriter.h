@@ -11,6 +11,7 @@ typedef struct {
   const McMoments *moments; /* one for each of the layout's raw bins */
   McEstimator estimator;
   gboolean counted; /* every weight was 1, so Σwx is a count */
+  gboolean exact;   /* it was not sampled */
 } GstMcHistogram;
 
 /* Also gives the entropy of the values. */

@@ -1,6 +1,7 @@
 #include "elements/results/sink.h"
 #include "config.h"
 #include "elements/base/stage.h"
+#include "elements/formats/h5result.h"
 
 G_DEFINE_ABSTRACT_TYPE (GstMcSink, gst_mc_sink, GST_TYPE_BASE_SINK)
 
@@ -19,6 +20,7 @@ abandon (GstMcSink *sink)
   sink->units = 0;
   sink->last_problem = -1;
   sink->next_unit = 0;
+  sink->counters.count = 0;
 }
 
 static gboolean
@@ -82,6 +84,7 @@ take (GstMcSink *sink, GstMcTable *table, GError **error)
   if (!gst_mc_info_of (sink)->process (sink, table, error))
     return FALSE;
   sink->units += table->units;
+  gst_mc_counters_merge (&sink->counters, &table->counters);
   sink->next_unit = table->first + table->units;
   sink->last_problem = problem_of (sink, table);
   sink->last_arrival = g_get_monotonic_time ();
@@ -129,6 +132,7 @@ publish (GstMcSink *sink, gboolean complete, GError **error)
   if (info->finish != NULL && !info->finish (sink, error))
     return FALSE;
   gst_mc_settings_record (sink, TRUE, schema);
+  gst_mc_counters_record (&sink->counters, schema);
   gst_mc_schema_set_count (schema, "format_version", GST_MC_FORMAT_VERSION);
   gst_mc_schema_set_count (schema, "complete", complete);
   gst_mc_schema_set_count (schema, "samples", sink->units);

@@ -9,20 +9,20 @@
 
 G_BEGIN_DECLS
 
-#define GST_MC_FORMAT_VERSION 1
-
 typedef struct {
   GstBaseSink base;
   const char *location;
   GstMcOutput output;
   GstMcSchema schema;     /* its facts become the root attributes */
+  guint64 next_unit;      /* how many of the last problem have arrived */
   double seconds_per_row; /* which `describe` may set */
 
   /*< private >*/
   GstMcRun *run;
   guint64 units;
+  GstMcCounters counters;
   gint64 last_problem, last_arrival;
-  guint64 next_unit; /* of the last problem */
+
   gboolean has_played;
 } GstMcSink;
 

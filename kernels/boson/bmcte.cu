@@ -74,7 +74,7 @@ __launch_bounds__ (FUSED_THREADS) fused_kernel (McFusedJob job, McCounterLayout 
       mc_store_sample (photons, &job, sample, modes, weight);
     for (int turn = 0; turn < layout.turns; turn++) {
       if (wanted && mc_counter_has_turn (&counter, turn))
-        mc_count_row (MC_BINS_MODE, photons, &counter, &job.tally, modes, 0, weight);
+        mc_count_row (MC_BINS_MODE, photons, &counter, &job.tally, modes, 0, weight, 1);
       __syncwarp ();
     }
   }

@@ -19,13 +19,6 @@ typedef enum {
 /* In the order of McWeight, ending in NULL. */
 extern const char *const mc_weight_names[];
 
-/* Samples [first, first + count) of a stream. */
-typedef struct {
-  McStream stream;
-  guint64 first;
-  gsize count;
-} McSamples;
-
 /* modes is [count][photons]. */
 gboolean mc_bmcte_sample (const McCircuit *circuit, const McSamples *samples, int32_t *modes, GError **error);
 

@@ -82,7 +82,7 @@ fuse_photons (int photons, const McFusedJob *job, gsize begin, gsize end, int th
       if (job->modes != NULL)
         mc_store_sample (photons, job, first + lane, modes + lane * photons, weights[lane]);
       else
-        mc_count_row (MC_BINS_MODE, photons, &counter, &job->tally, modes, lane, weights[lane]);
+        mc_count_row (MC_BINS_MODE, photons, &counter, &job->tally, modes, lane, weights[lane], 1);
     }
   }
   mc_counter_close (&counter, &job->tally, thread);

@@ -8,7 +8,9 @@ G_BEGIN_DECLS
 
 typedef struct {
   McDevice device;
-  int modes, photons;
+  int outputs; /* the modes that have detectors */
+  int modes;   /* those, and then the ones that a lossy matrix loses photons to */
+  int photons;
   double input_factorials; /* Π input[m]! */
   int pitch;               /* odd, which spreads random rows over the banks of a GPU's cache */
   McComplex *amplitudes;   /* [modes][pitch]: the unitary's column for each photon */
@@ -16,8 +18,8 @@ typedef struct {
   McAlias *aliases;        /* [photons][modes]: where each photon would go alone */
 } McCircuit;
 
-/* `unitary` is on the host, and `input` gives the photons in each of its modes. */
-McCircuit *mc_circuit_new (const McDevice *device, const McComplex *unitary, int modes, const int *input,
+/* `matrix` is on the host, and `input` gives the photons in each of its modes. */
+McCircuit *mc_circuit_new (const McDevice *device, const McComplex *matrix, int modes, gboolean lossy, const int *input,
                            GError **error);
 void mc_circuit_free (McCircuit *circuit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (McCircuit, mc_circuit_free)

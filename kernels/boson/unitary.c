@@ -95,6 +95,74 @@ mc_unitary_haar (McComplex *unitary, int modes, guint64 seed, guint32 index, con
   return TRUE;
 }
 
+/* Mixes two neighbouring rows, over the columns [first, end). */
+static void
+split (double complex *upper, double complex *lower, int first, int end, McPhilox draw)
+{
+  double complex phases[3];
+
+  for (int i = 0; i < 3; i++)
+    phases[i] = cexp (2 * G_PI * I * mc_uniform (mc_word_of (draw.word[i], 0), 0));
+  const double reflectivity = mc_uniform (mc_word_of (draw.word[3], 0), 0);
+  const double complex a = phases[0] * sqrt (reflectivity);
+  const double complex b = phases[1] * sqrt (1 - reflectivity);
+  const double complex c = -phases[2] * conj (b);
+  const double complex d = phases[2] * conj (a);
+  for (int in = first; in < end; in++) {
+    const double complex before = upper[in];
+    upper[in] = a * before + b * lower[in];
+    lower[in] = c * before + d * lower[in];
+  }
+}
+
+gboolean
+mc_unitary_mesh (McComplex *unitary, int modes, guint64 depth, guint64 seed, guint32 index, const McStop *stop,
+                 GError **error)
+{
+  const McStream stream = { seed, MC_DRAW_MESH, index };
+  double complex *rows = (double complex *) unitary;
+
+  mc_unitary_identity (unitary, modes);
+  for (guint64 layer = 0; layer < depth; layer++) {
+    const int reach = (int) MIN (layer, (guint64) modes);
+    for (int mode = (int) (layer % 2); mode + 1 < modes; mode += 2)
+      split (rows + (gsize) mode * modes, rows + (gsize) (mode + 1) * modes, MAX (0, mode - reach),
+             MIN (modes, mode + 2 + reach), mc_draw (stream, layer, mode));
+    if (!mc_may_continue (stop, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+void
+mc_unitary_transmissions (const McComplex *matrix, int modes, double *transmissions)
+{
+  for (int in = 0; in < modes; in++)
+    transmissions[in] = pow (cblas_dznrm2 (modes, matrix + in, modes), 2);
+}
+
+gboolean
+mc_unitary_clip_gain (McComplex *matrix, int modes, double *deviation, GError **error)
+{
+  const gsize entries = (gsize) modes * modes;
+  g_autofree double complex *left = g_memdup2 (matrix, entries * sizeof *matrix);
+  g_autofree double complex *right = g_new (double complex, entries);
+  g_autofree double *gains = g_new (double, modes);
+
+  /* LAPACK sees the transpose, which has the same singular values. */
+  if (LAPACKE_zgesdd (LAPACK_COL_MAJOR, 'O', modes, modes, left, modes, gains, NULL, 1, right, modes) != 0)
+    return mc_fail (error, MC_ERROR_INPUT, "the matrix's singular values cannot be found");
+  *deviation = fmax (0, gains[0] - 1);
+  if (*deviation > MC_UNITARY_TOLERANCE)
+    return mc_fail (error, MC_ERROR_INPUT,
+                    "the matrix amplifies: it has a singular value of %.4g, and rounding explains at most %g", gains[0],
+                    1 + MC_UNITARY_TOLERANCE);
+  for (int k = 0; k < modes && gains[k] > 1 + ROUNDING; k++)
+    cblas_zgeru (CblasColMajor, modes, modes, &(McComplex){ 1 - gains[k], 0 }, left + (gsize) k * modes, 1, right + k,
+                 modes, matrix, modes);
+  return TRUE;
+}
+
 /* `excess` becomes rows `first` onwards of UU† − 1. Gives its largest entry. */
 static double
 measure_panel (const McComplex *unitary, int modes, int first, int rows, McComplex *excess)
@@ -161,6 +229,7 @@ mc_unitary_repair (McComplex *unitary, int modes, double *deviation, const McSto
       return TRUE;
   }
   return mc_fail (error, MC_ERROR_INPUT,
-                  "the matrix is not unitary: UU† misses the identity by %.3g, and rounding explains at most %g",
+                  "the matrix is not unitary: UU† misses the identity by %.3g, and rounding explains at most %g; set "
+                  "lossy=true if it loses photons",
                   *deviation, MC_UNITARY_TOLERANCE);
 }

@@ -39,6 +39,12 @@ mc_atomic_add (double *sum, double term)
   atomicAdd (sum, term);
 }
 
+MC_INLINE void
+mc_atomic_raise (uint32_t *word, uint32_t value)
+{
+  atomicMax (word, value);
+}
+
 #else
 
 MC_INLINE uint32_t
@@ -76,6 +82,15 @@ mc_atomic_add (double *sum, double term)
   do
     updated = seen + term;
   while (!__atomic_compare_exchange (sum, &seen, &updated, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+}
+
+MC_INLINE void
+mc_atomic_raise (uint32_t *word, uint32_t value)
+{
+  uint32_t seen = mc_atomic_load (word);
+
+  while (seen < value && !__atomic_compare_exchange_n (word, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+    continue;
 }
 
 #endif

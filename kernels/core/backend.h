@@ -12,7 +12,11 @@
   G_GNUC_INTERNAL extern const type family##_cuda
 
 /* The name of the copy that this compilation fills. */
+#ifdef __CUDACC__
+#define MC_THIS_BACKEND(family) family##_cuda
+#else
 #define MC_THIS_BACKEND(family) G_PASTE (family##_, MC_ISA)
+#endif
 
 #ifdef __x86_64__
 #define MC_CPU_BACKEND(family, device)                                                                                 \
@@ -28,6 +32,14 @@
 #else
 #define MC_BACKEND(family, device) MC_CPU_BACKEND (family, device)
 #endif
+
+/* A member of a table: a function from MC_DEFINE_EACH. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */
+#define MC_EACH(name, Job)                                                                                             \
+  gboolean (*name) (const McDevice *device, const Job *job, gsize count, double cost, GError **error)
+
+/* Long work is cut into launches of about this length, between which it can be stopped. */
+#define MC_LAUNCH_SECONDS 0.04
 
 /* Switches on a value in order to expand `statement (value)` with it as a constant. */
 #define MC_CASE(value, statement)                                                                                      \

@@ -14,6 +14,7 @@
 #define MC_UNROLL _Pragma ("unroll")
 #define MC_UNROLL_TWICE _Pragma ("unroll 2")
 #define MC_UNROLL_LOADS _Pragma ("unroll 8")
+#define MC_UNROLL_ON_GPU _Pragma ("unroll")
 #define MC_UNROLL_SMALL _Pragma ("unroll")
 #define MC_LANES 1
 #define MC_LANE(value, lane) (value)
@@ -34,6 +35,7 @@ typedef uint32_t McWord; /* 32 random bits */
 #define MC_UNROLL MC_UNROLL_BY (256)
 #define MC_UNROLL_TWICE MC_UNROLL_BY (2)
 #define MC_UNROLL_LOADS
+#define MC_UNROLL_ON_GPU
 /* For a count that is a small constant in some callers and unknown in others. */
 #define MC_UNROLL_SMALL MC_UNROLL_BY (7)
 #ifdef __AVX512F__
@@ -199,6 +201,22 @@ mc_lane_numbers (void)
   for (int lane = 0; lane < MC_LANES; lane++)
     MC_LANE (numbers, lane) = lane;
   return numbers;
+}
+
+/* MC_LANES if none has its sign bit set. */
+MC_INLINE int
+mc_first_negative_lane (McReal value)
+{
+#if MC_LANES == 8
+  return mc_lowest_bit (_mm512_movepi64_mask ((__m512i) value) | 1U << MC_LANES);
+#elif MC_LANES == 4
+  return mc_lowest_bit (_mm256_movemask_pd (value) | 1U << MC_LANES);
+#else
+  int lane = 0;
+  while (lane < MC_LANES && MC_LANE (mc_bits_of (value), lane) >= 0)
+    lane++;
+  return lane;
+#endif
 }
 
 /* floor(log2(value)) for a positive normal value; -1023 for zero. */

@@ -80,6 +80,34 @@ mc_reciprocal (McField field, McNumber a)
   return mc_scale (mc_number (a.re, -a.im), 1 / mc_squared_modulus (a));
 }
 
+/* `factor` times the `own` of every other member of the team. Only the team need call this together. */
+MC_INLINE McNumber
+mc_team_multiply_others (McNumber factor, McNumber own G_GNUC_UNUSED, int size G_GNUC_UNUSED)
+{
+#ifdef __CUDACC__
+  const uint32_t team = ((1U << size) - 1) << (threadIdx.x % 32 & -size);
+  MC_UNROLL
+  for (int distance = 1; distance < size; distance *= 2) {
+    const McNumber other =
+        mc_number (__shfl_xor_sync (team, own.re, distance), __shfl_xor_sync (team, own.im, distance));
+    factor = mc_multiply (MC_COMPLEX, factor, other);
+    own = mc_multiply (MC_COMPLEX, own, other);
+  }
+#endif
+  return factor;
+}
+
+/* The same number in every lane. It is aligned to 16 bytes. */
+MC_INLINE McNumber
+mc_splat_complex (const McComplex *value)
+{
+#if MC_LANES == 1
+  return *(const McNumber *) value;
+#else
+  return mc_number (mc_splat (value->re), mc_splat (value->im));
+#endif
+}
+
 /* Kahan's compensated sum. */
 typedef struct {
   McNumber sum, lost;

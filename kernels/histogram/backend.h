@@ -24,7 +24,7 @@ typedef struct {
 G_GNUC_INTERNAL const McTallyMemory *mc_tally_memory (McTally *tally);
 
 typedef struct {
-  gboolean (*count) (const McDevice *device, const McTallyMemory *memory, const void *values, const double *weights,
+  gboolean (*count) (const McDevice *device, const McTallyMemory *memory, const void *values, const void *weights,
                      gsize rows, GError **error);
 } McTallyBackend;
 

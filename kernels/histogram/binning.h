@@ -32,6 +32,7 @@ typedef struct {
   const int32_t *group_of_mode; /* −1 for a mode in no group */
   int intervals;
   double low, high;
+  gboolean repeated; /* in place of weights, rows have int64 numbers of times that they were seen */
 } McBinning;
 
 /* With w a row's weight and x its whole contribution to the bin. */

@@ -10,12 +10,12 @@
 #endif
 
 MC_INLINE void
-mc_count_weight (McCounter *counter, double weight)
+mc_count_weight (McCounter *counter, double each, uint64_t times)
 {
-  counter->totals.w += weight;
-  counter->totals.ww += weight * weight;
-  counter->totals.heaviest = weight > counter->totals.heaviest ? weight : counter->totals.heaviest;
-  counter->totals.rows++;
+  counter->totals.w += each * (double) times;
+  counter->totals.ww += each * each * (double) times;
+  counter->totals.heaviest = each > counter->totals.heaviest ? each : counter->totals.heaviest;
+  counter->totals.rows += times;
 }
 
 /* How many of the first `among` photons are in `mode`. */
@@ -31,10 +31,8 @@ mc_photons_in (int32_t mode, const int32_t *modes, int among)
 
 /* A photon that joins m others raises x(x − 1) by 2m. */
 MC_INLINE void
-mc_count_modes (McCounter *counter, int photons, const int32_t *modes, double weight)
+mc_count_modes (McCounter *counter, int photons, const int32_t *modes, double weight, double squared)
 {
-  const double squared = weight * weight;
-
   MC_UNROLL_SMALL
   for (int j = 0; j < photons; j++)
     if (modes[j] >= 0)
@@ -43,9 +41,8 @@ mc_count_modes (McCounter *counter, int photons, const int32_t *modes, double we
 
 /* A bin with x = nᵢnₖ is reached by x ordered pairs of photons, and each adds x − 1 to x(x − 1). */
 MC_INLINE void
-mc_count_pairs (McCounter *counter, int photons, const int32_t *modes, double weight)
+mc_count_pairs (McCounter *counter, int photons, const int32_t *modes, double weight, double squared)
 {
-  const double squared = weight * weight;
   int together[MC_MAX_KEY_WORDS];
 
   MC_UNROLL_SMALL
@@ -133,32 +130,49 @@ mc_linear_bin (const McBinning *binning, double value)
 }
 
 MC_INLINE void
-mc_count_values (McCounter *counter, const McTallyMemory *memory, const void *values, size_t row, double weight)
+mc_count_values (McCounter *counter, const McTallyMemory *memory, const void *values, size_t row, double weight,
+                 double squared)
 {
   for (uint32_t bin = 0; bin < memory->bins; bin++) {
-    const double weighted = weight * mc_value_at (memory->binning.type, values, row * memory->bins + bin);
-    mc_counter_add (counter, bin, weighted, weight * weighted, weighted * weighted);
+    const double x = mc_value_at (memory->binning.type, values, row * memory->bins + bin);
+    mc_counter_add (counter, bin, weight * x, squared * x, squared * x * x);
   }
 }
 
-/* `kind` is a compile-time constant, and `width` may be. */
+MC_INLINE double
+mc_weight_at (const McBinning *binning, const void *weights, size_t row)
+{
+  return weights != NULL && !binning->repeated ? ((const double *) weights)[row] : 1;
+}
+
+MC_INLINE uint64_t
+mc_times_at (const McBinning *binning, const void *weights, size_t row)
+{
+  return binning->repeated ? ((const uint64_t *) weights)[row] : 1;
+}
+
+/* Counts a row of weight `each`, so many times. `kind` is a compile-time constant, and `width` may be. */
 MC_INLINE void
 mc_count_row (McBinsKind kind, int width, McCounter *counter, const McTallyMemory *memory, const void *values,
-              size_t row, double weight)
+              size_t row, double each, uint64_t times)
 {
+  const double weight = each * (double) times;
+  const double squared = each * weight;
   const int32_t *modes = (const int32_t *) values + row * width;
   uint32_t key[MC_MAX_KEY_WORDS];
 
-  mc_count_weight (counter, weight);
+  if (times == 0)
+    return;
+  mc_count_weight (counter, each, times);
   if (kind == MC_BINS_MODE) {
-    mc_count_modes (counter, width, modes, weight);
+    mc_count_modes (counter, width, modes, weight, squared);
   } else if (kind == MC_BINS_PAIR) {
-    mc_count_pairs (counter, width, modes, weight);
+    mc_count_pairs (counter, width, modes, weight, squared);
   } else if (kind == MC_BINS_MEAN) {
-    mc_count_values (counter, memory, values, row, weight);
+    mc_count_values (counter, memory, values, row, weight, squared);
   } else if (kind == MC_BINS_LINEAR) {
     const uint32_t bin = mc_linear_bin (&memory->binning, mc_value_at (memory->binning.type, values, row));
-    mc_counter_add (counter, bin, weight, weight * weight, 0);
+    mc_counter_add (counter, bin, weight, squared, 0);
   } else {
     if (kind == MC_BINS_PATTERN)
       mc_pattern_key (width, modes, key);
@@ -166,6 +180,6 @@ mc_count_row (McBinsKind kind, int width, McCounter *counter, const McTallyMemor
       mc_partition_key (&memory->binning, modes, key);
     else
       mc_distinct_key (&memory->binning, values, row, key);
-    mc_counter_add (counter, mc_dictionary_number (&memory->dictionary, key), weight, weight * weight, 0);
+    mc_counter_add (counter, mc_dictionary_number (&memory->dictionary, key), weight, squared, 0);
   }
 }

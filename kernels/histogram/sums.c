@@ -157,7 +157,10 @@ mc_sums_order (const McSums *sums, McType type)
 
   for (gsize bin = 0; bin < sums->bins; bin++)
     bins[bin] = bin;
-  if (sums->key_words > 0)
+  gsize ordered = 1;
+  while (sums->key_words > 0 && ordered < sums->bins && compare_keys (&bins[ordered - 1], &bins[ordered], &order) < 0)
+    ordered++;
+  if (sums->key_words > 0 && ordered < sums->bins)
     qsort_r (bins, sums->bins, sizeof *bins, compare_keys, &order);
   return bins;
 }

@@ -212,7 +212,7 @@ make_room (McTally *tally, gsize *rows, GError **error)
 }
 
 gboolean
-mc_tally_add (McTally *tally, const void *values, const double *weights, gsize rows, GError **error)
+mc_tally_add (McTally *tally, const void *values, const void *weights, gsize rows, GError **error)
 {
   const gsize row_bytes = tally->memory.binning.width * mc_type_size (tally->memory.binning.type);
 
@@ -222,7 +222,7 @@ mc_tally_add (McTally *tally, const void *values, const double *weights, gsize r
       return FALSE;
     if (!MC_BACKEND (mc_tally, &tally->device)
              ->count (&tally->device, &tally->memory, (const char *) values + done * row_bytes,
-                      weights != NULL ? weights + done : NULL, some, error))
+                      weights != NULL ? (const double *) weights + done : NULL, some, error))
       return FALSE;
     done += some;
   }

@@ -6,20 +6,21 @@ constexpr int BLOCK = 1024;
 template <McBinsKind kind, int width>
 static __global__ void
 __launch_bounds__ (BLOCK, 1)
-    count_kernel (McTallyMemory memory, McCounterLayout layout, const void *values, const double *weights, size_t rows)
+    count_kernel (McTallyMemory memory, McCounterLayout layout, const void *values, const void *weights, size_t rows)
 {
   McCounter counter = mc_counter_open (&memory, layout, mc_shared, false);
 
   for (size_t row = mc_thread_index (); row < rows; row += mc_thread_count ()) {
-    const double weight = weights != nullptr ? weights[row] : 1;
+    const double weight = mc_weight_at (&memory.binning, weights, row);
+    const uint64_t times = mc_times_at (&memory.binning, weights, row);
     if constexpr (width == 0) {
-      mc_count_row (kind, memory.binning.width, &counter, &memory, values, row, weight);
+      mc_count_row (kind, memory.binning.width, &counter, &memory, values, row, weight, times);
     } else {
       int32_t modes[width];
       MC_UNROLL
       for (int j = 0; j < width; j++)
         modes[j] = ((const int32_t *) values)[row * width + j];
-      mc_count_row (kind, width, &counter, &memory, modes, 0, weight);
+      mc_count_row (kind, width, &counter, &memory, modes, 0, weight, times);
     }
   }
   mc_counter_close (&counter, &memory);
@@ -39,7 +40,7 @@ kernel_for (int width)
 }
 
 static gboolean
-count (const McDevice *device, const McTallyMemory *memory, const void *values, const double *weights, gsize rows,
+count (const McDevice *device, const McTallyMemory *memory, const void *values, const void *weights, gsize rows,
        GError **error)
 {
   /* Left to the L1 cache, which holds the rows while their photons are compared. */

@@ -14,7 +14,7 @@ void mc_tally_free (McTally *tally);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (McTally, mc_tally_free)
 
 /* Both arrays are in the device's memory. Without weights, each row has weight 1. */
-gboolean mc_tally_add (McTally *tally, const void *values, const double *weights, gsize rows, GError **error);
+gboolean mc_tally_add (McTally *tally, const void *values, const void *weights, gsize rows, GError **error);
 
 /* The sums of all that was added since the last time. */
 McSums *mc_tally_drain (McTally *tally, GError **error);

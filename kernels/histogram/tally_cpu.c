@@ -4,7 +4,7 @@
 typedef struct {
   const McTallyMemory *memory;
   const void *values;
-  const double *weights;
+  const void *weights;
 } Job;
 
 MC_INLINE void
@@ -15,7 +15,7 @@ count_rows (McBinsKind kind, const Job *job, gsize begin, gsize end, int thread)
 
   for (gsize row = begin; row < end; row++)
     mc_count_row (kind, memory.binning.width, &counter, &memory, job->values, row,
-                  job->weights != NULL ? job->weights[row] : 1);
+                  mc_weight_at (&memory.binning, job->weights, row), mc_times_at (&memory.binning, job->weights, row));
   mc_counter_close (&counter, &memory, thread);
 }
 
@@ -28,7 +28,7 @@ count_range (const void *data, gsize begin, gsize end, int thread)
 }
 
 static gboolean
-count (const McDevice *device, const McTallyMemory *memory, const void *values, const double *weights, gsize rows,
+count (const McDevice *device, const McTallyMemory *memory, const void *values, const void *weights, gsize rows,
        GError **error G_GNUC_UNUSED)
 {
   const Job job = { memory, values, weights };

@@ -15,18 +15,23 @@ typedef struct {
   const double *of_lane[MC_LANES];
 } McRow;
 
+MC_INLINE const double *
+mc_matrices_row_start (McEntries entries, int size, const McMatrices *matrices, size_t matrix, int row)
+{
+  const size_t place = matrix * size + row;
+  return matrices->data
+         + (matrices->rows != NULL ? (size_t) matrices->rows[place] : place) * matrices->pitch
+               * MC_STORED_FIELD_OF (entries);
+}
+
 /* Row `row` of matrix `matrix[lane]`. */
 MC_INLINE McRow
 mc_matrices_row (McEntries entries, int size, const McMatrices *matrices, const size_t matrix[MC_LANES], int row)
 {
   McRow found;
   MC_UNROLL
-  for (int lane = 0; lane < MC_LANES; lane++) {
-    const size_t place = matrix[lane] * size + row;
-    found.of_lane[lane] = matrices->data
-                          + (matrices->rows != NULL ? (size_t) matrices->rows[place] : place) * matrices->pitch
-                                * MC_STORED_FIELD_OF (entries);
-  }
+  for (int lane = 0; lane < MC_LANES; lane++)
+    found.of_lane[lane] = mc_matrices_row_start (entries, size, matrices, matrix[lane], row);
   return found;
 }
 

@@ -1,7 +1,6 @@
 #include "kernels/permanent/backend.h"
 #include "kernels/permanent/matrices.h"
-
-#define LAUNCH_SECONDS 0.04
+#include "kernels/permanent/repeats.h"
 
 double
 mc_permanent_cost (McEntries entries, int size)
@@ -22,8 +21,8 @@ fill_with_ones (const McDevice *device, const McMatrices *matrices, void *perman
   return mc_device_upload (device, permanents, ones, matrices->count * field * sizeof *ones, error);
 }
 
-static McMatrices
-some_of (const McMatrices *matrices, gsize first, gsize most)
+McMatrices
+mc_matrices_slice (const McMatrices *matrices, gsize first, gsize most)
 {
   McMatrices some = *matrices;
 
@@ -42,11 +41,11 @@ sum_in_launches (const McDevice *device, const McMatrices *matrices, double *per
 {
   const McPermanentBackend *backend = MC_BACKEND (mc_permanent, device);
   const double per_launch =
-      LAUNCH_SECONDS * mc_device_speed (device) / mc_permanent_cost (matrices->entries, matrices->size);
+      MC_LAUNCH_SECONDS * mc_device_speed (device) / mc_permanent_cost (matrices->entries, matrices->size);
   const gsize most = (gsize) MAX (1, per_launch);
 
   for (gsize first = 0; first < matrices->count; first += most) {
-    const McMatrices some = some_of (matrices, first, most);
+    const McMatrices some = mc_matrices_slice (matrices, first, most);
     const int part_bits = backend->choose_part_bits (device, &some);
     const guint64 all_parts = G_GUINT64_CONSTANT (1) << part_bits;
     McGlynnShare share = { part_bits, 0, all_parts };
@@ -80,5 +79,8 @@ mc_permanents (const McDevice *device, const McMatrices *matrices, void *permane
   pitched.pitch = MAX (pitched.pitch, pitched.size);
   if (pitched.size <= backend->small_size + (pitched.entries != MC_ENTRIES_COMPLEX))
     return backend->expand (device, &pitched, permanents, error);
-  return sum_in_launches (device, &pitched, permanents, stop, error);
+  gboolean done = FALSE;
+  if (pitched.size >= MC_REPEATS_LEAST_SIZE && !mc_repeats_try (device, &pitched, permanents, &done, stop, error))
+    return FALSE;
+  return done || sum_in_launches (device, &pitched, permanents, stop, error);
 }

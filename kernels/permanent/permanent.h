@@ -31,6 +31,9 @@ typedef struct {
 gboolean mc_permanents (const McDevice *device, const McMatrices *matrices, void *permanents, const McStop *stop,
                         GError **error);
 
+/* Matrices `first` onwards, at most `most` of them. The pitch must be set. */
+McMatrices mc_matrices_slice (const McMatrices *matrices, gsize first, gsize most);
+
 /* Operations for one matrix. */
 double mc_permanent_cost (McEntries entries, int size);
 

@@ -39,6 +39,23 @@ mc_draw (McStream stream, uint64_t first, uint32_t block)
   return mc_philox (counter, stream.seed);
 }
 
+/* Blocks `first` onwards of one sample, a block in each lane. */
+MC_INLINE McPhilox
+mc_draw_blocks (McStream stream, uint64_t sample, uint32_t first)
+{
+  const McPhilox counter = { { mc_splat_word ((uint32_t) sample), mc_splat_word ((uint32_t) (sample >> 32)),
+                               mc_splat_word (stream.problem),
+                               (McWord) mc_lane_numbers () + ((uint32_t) stream.purpose << 24 | first) } };
+  return mc_philox (counter, stream.seed);
+}
+
+/* Uniform on the open interval (0, 1), from 32 bits. */
+MC_INLINE McReal
+mc_uniform_lanes (McWord word)
+{
+  return mc_from_bits (((McBits) word & UINT32_MAX) << 20 | 0x3FF0000000080000) - 1;
+}
+
 /* One lane's 32 bits. */
 MC_INLINE uint32_t
 mc_word_of (McWord word, int lane G_GNUC_UNUSED)

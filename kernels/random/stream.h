@@ -1,13 +1,21 @@
 /* Names a sequence of random draws. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* Keeps equal seeds on different kinds of element unrelated. The values decide what a seed gives: never renumber. */
-typedef enum { MC_DRAW_UNITARY = 1, MC_DRAW_MODES = 2 } McPurpose;
+typedef enum { MC_DRAW_UNITARY = 1, MC_DRAW_MODES = 2, MC_DRAW_SHOT = 3, MC_DRAW_MESH = 4 } McPurpose;
 
 typedef struct {
   uint64_t seed;
   McPurpose purpose;
   uint32_t problem;
 } McStream;
+
+/* Samples [first, first + count) of a stream. */
+typedef struct {
+  McStream stream;
+  uint64_t first;
+  size_t count;
+} McSamples;

@@ -36,7 +36,7 @@ run_stages (const McDevice *device, int photons, int modes, gsize count, McWeigh
   assert_succeeds (mc_unitary_haar, unitary, modes, 1, 0, NULL);
   for (int photon = 0; photon < photons; photon++)
     input[photon - (photon >= 2 && photon == photons - 1)]++;
-  staged.circuit = mc_circuit_new (device, unitary, modes, input, NULL);
+  staged.circuit = mc_circuit_new (device, unitary, modes, FALSE, input, NULL);
   allocate (&staged.modes, device, count * photons * sizeof (gint32));
   allocate (&staged.matrices, device, count * photons * photons * sizeof (McComplex));
   allocate (&staged.permanents, device, count * sizeof (McComplex));

@@ -197,6 +197,63 @@ test_zero_line (const McDevice *device)
   }
 }
 
+/* Rows 0 to kinds − 1 stand for all the others, unevenly. */
+static void
+repeat_lines (double complex *matrix, int size, int kinds, gboolean columns)
+{
+  for (int line = kinds; line < size; line++)
+    for (int k = 0; k < size; k++)
+      matrix[columns ? k * size + line : line * size + k] =
+          matrix[columns ? k * size + line * line % kinds : line * line % kinds * size + k];
+}
+
+static void
+test_repeated_lines (const McDevice *device)
+{
+  enum { COUNT = 5 };
+
+  for (int size = 14; size <= 17; size++) {
+    for (int kinds = 1; kinds < size - 2; kinds += 3) {
+      const gsize entries = (gsize) size * size;
+      g_autofree double complex *data = random_entries (COUNT * entries, kinds);
+      const McEntries type = (size + kinds) % 3;
+
+      for (gsize i = 0; i < COUNT; i++) {
+        data[i * entries + 1] *= 1e3;
+        repeat_lines (data + i * entries, size, kinds + (int) i / 3, i % 2 == 1);
+      }
+      g_autofree double complex *found = permanents_of (device, type, data, size, COUNT);
+      for (gsize i = 0; i < COUNT; i++) {
+        const long double complex expected = expected_for (type, data + i * entries, size);
+        g_assert_cmpfloat (cabsl (found[i] - expected), <, 1e-10 * cabsl (expected));
+      }
+    }
+  }
+}
+
+/* Each of these would take hours without the repeats. */
+static void
+test_large_with_repeats (const McDevice *device)
+{
+  g_autofree double complex *even = constant_matrix (33, 1.0 / 33);
+
+  assert_permanent (device, MC_ENTRIES_REAL, even, 33, 6.725516941137578e-14, 1e-13);
+  for (int size = 21; size <= 50; size++) {
+    g_autofree double complex *factors = random_entries (2 * (gsize) size, size);
+    g_autofree double complex *matrix = constant_matrix (size, 0);
+    long double complex expected = tgammal (size + 1);
+
+    /* Many of one row and a few single ones, or a few rows that all repeat. */
+    for (int i = 0; i < size; i++) {
+      const double complex row = factors[size % 2 == 0 ? MIN (i, 9) : i % 4];
+      expected *= row * factors[size + i];
+      for (int j = 0; j < size; j++)
+        matrix[i * size + j] = row * factors[size + j];
+    }
+    assert_permanent (device, MC_ENTRIES_COMPLEX, matrix, size, expected, 1e-10);
+  }
+}
+
 static gboolean
 always (gpointer data G_GNUC_UNUSED)
 {
@@ -235,6 +292,8 @@ main (int argc, char **argv)
   add_device_test ("/wild-scales", test_wild_scales);
   add_device_test ("/sparse", test_sparse);
   add_device_test ("/zero-line", test_zero_line);
+  add_device_test ("/repeated-lines", test_repeated_lines);
+  add_device_test ("/large-with-repeats", test_large_with_repeats);
   add_device_test ("/stops", test_stops);
   return g_test_run ();
 }

@@ -15,6 +15,8 @@ static const char *const long_lines[] = {
   "unitarysrc ! modesampler p=14 samples=1e17 ! queue ! gather ! queue ! ryser ! bmcteweight ! histreduce ! histsink "
   "location=out.h5",
   "unitarysrc count=1e9 ! queue ! bmctefused samples=1e7 over=problems ! histsink location=out.h5",
+  "unitarysrc modes=60 ! bosonsampler p=20 transmission=0.9 postselect=[0]==1 samples=1e17 ! histreduce ! histsink "
+  "location=out.h5",
 };
 
 /* The promise is a second. Instrumented builds get longer. */
@@ -220,16 +222,15 @@ interrupt_launch (const char *option, const char *line)
 static void
 test_control_c (void)
 {
-  if (g_getenv ("MC_TEST_SLOWDOWN") != NULL) {
-    g_test_skip ("gst-launch cannot load instrumented plugins");
-    return;
-  }
+  if (g_getenv ("MC_TEST_PRELOAD") != NULL)
+    g_setenv ("LD_PRELOAD", g_getenv ("MC_TEST_PRELOAD"), TRUE);
   for (gsize i = 0; i < G_N_ELEMENTS (long_lines); i++) {
     interrupt_launch (i % 2 == 0 ? "-e" : "-t", long_lines[i]);
     interrupt_launch (i % 2 == 0 ? "-t" : "-e", long_lines[i]);
   }
   assert_saved_as_partial ();
   interrupt_launch ("-e", "unitarysrc ! bmctefused samples=1e17 ! fakesink");
+  interrupt_launch ("-t", "unitarysrc modes=2000 kind=fourier ! bosonsampler p=50 ! h5sink location=out.h5");
   interrupt_launch ("-e", "unitarysrc modes=3000 ! bmctefused samples=1e17 ! histsink location=out.h5");
 }
 

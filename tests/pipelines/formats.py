@@ -8,18 +8,13 @@ from pathlib import Path
 import h5py
 import numpy as np
 import xarray
-from harness import main, refused, run
+from harness import main, read, refused, run
 
 random = np.random.default_rng(1)
 
 
 def unitaries(count, modes):
     return np.linalg.qr(random.normal(size=(count, modes, modes, 2)) @ [1, 1j])[0]
-
-
-def read(path, file="out.h5"):
-    with h5py.File(file) as contents:
-        return contents[path][()]
 
 
 def loaded(settings):

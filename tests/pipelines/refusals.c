@@ -3,6 +3,7 @@
 
 #define SINK " ! histsink location=out.h5"
 #define FUSED(settings) "unitarysrc ! bmctefused " settings SINK
+#define SAMPLER(settings) "unitarysrc ! bosonsampler " settings " ! histreduce" SINK
 #define PROGRAM(text) "unitarysrc ! bmctebin program=\"" text "\"" SINK
 #define WEIGHTED "unitarysrc ! modesampler ! gather ! ryser ! bmcteweight"
 
@@ -38,6 +39,26 @@ static const Case settings[] = {
   { FUSED ("groups=0,1"), "one group or several" },
   { FUSED ("num-bins=5"), "only for bins=linear" },
   { FUSED ("groups=[0],[],[1]"), "group 1 is empty" },
+  { SAMPLER ("p=51"), "p=51" },
+  { SAMPLER ("transmission=80"), "transmission=80: must be a number from 0 to 1" },
+  { SAMPLER ("indistinguishability=nan"), "indistinguishability=nan" },
+  { SAMPLER ("g2=0.6"), "from 0 to 0.5" },
+  { SAMPLER ("min-detected=7"), "at most 6 can be detected" },
+  { SAMPLER ("postselect=[0]=1"), "expected ==, !=, <, <=, > or >= at '=1'" },
+  { SAMPLER ("postselect=[36]==1"), "there is no mode 36" },
+  { SAMPLER ("postselect=[0,0]==1"), "listed twice" },
+  { SAMPLER ("postselect=[0]==1&"), "at the end" },
+  { SAMPLER ("postselect=[0]==1&[1]==1|[2]==1"), "need parentheses" },
+  { SAMPLER ("postselect=[0]==7 max-attempts=1e4"), "none of 10000 attempts" },
+  { "unitarysrc modes=400 ! fockenum" SINK, "5.9e+12 patterns" },
+  { "unitarysrc depth=3 ! fockenum" SINK, "only for kind=mesh" },
+  { "unitarysrc lossy=true ! fockenum" SINK, "lossy needs a location" },
+  { "unitarysrc ! patternsrc ! h5sink location=out.h5", "either output or location" },
+  { "unitarysrc modes=3 ! patternsrc output=1,1 ! h5sink location=out.h5", "lists 2 modes, but the unitary has 3" },
+  { "unitarysrc modes=2 ! patternsrc input=200,0 output=100,100 ! h5sink location=out.h5", "from 1 to 50" },
+  { "unitarysrc modes=2 ! patternsrc input=2,1 output=1,2 ! bosonprob indistinguishability=0.5 ! h5sink "
+    "location=out.h5",
+    "at most one photon in each" },
   { FUSED ("over=problems"), "at least two problems" },
   { FUSED ("column=weight"), "column=weight" },
   { "unitarysrc count=1e4 ! bmctefused bins=pattern" SINK, "use over=problems" },
@@ -50,10 +71,14 @@ static const Case settings[] = {
 
 static const Case chains[] = {
   { "unitarysrc ! modesampler ! ryser ! histreduce" SINK,
-    "ryser: needs the column 'matrix', but is given only 'modes'; put gather before it" },
+    "ryser: needs the column 'matrix', but is given only 'modes'; put gather or matrixsrc before it" },
   { "unitarysrc ! modesampler ! gather ! bmcteweight ! histreduce" SINK, "put ryser before it" },
   { "unitarysrc ! modesampler ! queue ! gather ! gather ! histreduce" SINK, "already have" },
   { "unitarysrc ! modesampler ! gather ! ryser ! histreduce" SINK, "put bmcteweight before it" },
+  { "unitarysrc ! bosonsampler transmission=0.5 ! bosonprob ! histreduce" SINK, "made with transmission below 1" },
+  { "unitarysrc ! bosonsampler detector=threshold ! gather ! histreduce" SINK, "threshold detectors" },
+  { "unitarysrc ! bosonsampler ! gather ! ryser ! bmcteweight ! histreduce" SINK,
+    "only right for rows from modesampler" },
   { "unitarysrc ! gather ! histreduce" SINK, "takes a table of rows, but is given a problem" },
   { "unitarysrc ! modesampler" SINK, "it must follow histreduce" },
   { "unitarysrc" SINK, "takes a histogram" },
@@ -70,6 +95,7 @@ static const Case chains[] = {
 static const Case files[] = {
   { "unitarysrc location=missing.npy ! bmctefused" SINK, "cannot read missing.npy: No such file" },
   { "unitarysrc location=out.h5 ! bmctefused" SINK, "cannot read out.h5" },
+  { "h5src location=out.h5 ! histreduce" SINK, "cannot read out.h5" },
   { "unitarysrc location=. ! bmctefused" SINK, "not a regular file" },
   { "unitarysrc location=u.npy kind=fourier ! bmctefused" SINK, "choose one" },
   { "unitarysrc ! bmctefused ! tee name=t" SINK " t. ! histsink location=./out.h5", "another sink" },

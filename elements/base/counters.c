@@ -1,0 +1,32 @@
+#include "elements/base/counters.h"
+
+void
+gst_mc_counters_add (GstMcCounters *counters, GstMcCounter more)
+{
+  for (int i = 0; i < counters->count; i++) {
+    if (g_str_equal (counters->each[i].name, more.name)) {
+      counters->each[i].value += more.value;
+      return;
+    }
+  }
+  g_return_if_fail (counters->count < GST_MC_MAX_COUNTERS);
+  counters->each[counters->count++] = more;
+}
+
+void
+gst_mc_counters_merge (GstMcCounters *counters, const GstMcCounters *more)
+{
+  for (int i = 0; i < more->count; i++)
+    gst_mc_counters_add (counters, more->each[i]);
+}
+
+void
+gst_mc_counters_record (const GstMcCounters *counters, GstMcSchema *schema)
+{
+  for (const GstMcCounter *counter = counters->each; counter < counters->each + counters->count; counter++) {
+    if (counter->is_whole)
+      gst_mc_schema_set_count (schema, counter->name, (guint64) counter->value);
+    else
+      gst_mc_schema_set_real (schema, counter->name, counter->value);
+  }
+}

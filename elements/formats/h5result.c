@@ -1,0 +1,180 @@
+#include "elements/formats/h5result.h"
+#include "elements/formats/hdf5.h"
+
+#include <hdf5_hl.h>
+
+struct GstMcH5Result {
+  char *location;
+  hid_t file;
+  int problem_axes; /* 1 if there is one */
+};
+
+/* Attributes of other kinds are not ours, and are passed over. */
+static herr_t
+read_fact (hid_t root, const char *name, const H5A_info_t *info G_GNUC_UNUSED, void *schema)
+{
+  g_auto (GstMcH5Id) attribute = H5Aopen (root, name, H5P_DEFAULT);
+  g_auto (GstMcH5Id) type = H5Aget_type (attribute);
+  g_auto (GstMcH5Id) space = H5Aget_space (attribute);
+  char *text = NULL;
+  guint64 count = 0;
+  double real = 0;
+
+  if (H5Sget_simple_extent_npoints (space) != 1 || !g_regex_match_simple ("^[a-z][-\\w.]*$", name, G_REGEX_RAW, 0))
+    return 0;
+  if (H5Tis_variable_str (type) > 0 && H5Aread (attribute, type, &text) >= 0 && text != NULL)
+    gst_mc_schema_set_text (schema, name, text);
+  else if (H5Tget_class (type) == H5T_INTEGER && H5Aread (attribute, H5T_NATIVE_UINT64, &count) >= 0)
+    gst_mc_schema_set_count (schema, name, count);
+  else if (H5Tget_class (type) == H5T_FLOAT && H5Aread (attribute, H5T_NATIVE_DOUBLE, &real) >= 0)
+    gst_mc_schema_set_real (schema, name, real);
+  H5free_memory (text);
+  return 0;
+}
+
+static herr_t
+note_scale (hid_t dataset G_GNUC_UNUSED, unsigned axis G_GNUC_UNUSED, hid_t scale, void *name)
+{
+  char path[256] = "";
+
+  H5Iget_name (scale, path, sizeof path);
+  g_autofree char *base = g_path_get_basename (path);
+  *(const char **) name = g_intern_string (base);
+  return 1;
+}
+
+typedef struct {
+  GstMcSchema *schema;
+  int leading_axes;
+  GError **error;
+} Listing;
+
+static herr_t
+add_column (hid_t group, const char *name, const H5L_info_t *link G_GNUC_UNUSED, void *data)
+{
+  const Listing *listing = data;
+  g_auto (GstMcH5Id) dataset = H5Dopen2 (group, name, H5P_DEFAULT);
+  g_auto (GstMcH5Id) stored = H5Dget_type (dataset);
+  g_auto (GstMcH5Id) space = H5Dget_space (dataset);
+  GstMcColumn column = { .name = g_intern_string (name) };
+  hsize_t extent[H5S_MAX_RANK] = { 0 };
+  const int rank = H5Sget_simple_extent_dims (space, extent, NULL) - listing->leading_axes;
+
+  for (; column.type < MC_TYPES; column.type++) {
+    g_auto (GstMcH5Id) ours = gst_mc_h5_type (column.type);
+    if (H5Tequal (stored, ours) > 0)
+      break;
+  }
+  gboolean usable = column.type < MC_TYPES && rank >= 0 && rank <= GST_MC_MAX_AXES - 2
+                    && g_regex_match_simple ("^[a-zA-Z]\\w*$", name, G_REGEX_RAW, 0);
+  for (int axis = 0; usable && axis < rank; axis++) {
+    column.axes[axis] = (GstMcAxis){ axis == 0 ? "element" : "inner_element", extent[listing->leading_axes + axis] };
+    H5DSiterate_scales (dataset, listing->leading_axes + axis, NULL, note_scale, &column.axes[axis].name);
+    usable = column.axes[axis].length <= G_MAXINT16;
+  }
+  if (!usable)
+    return mc_fail (listing->error, MC_ERROR_INPUT, "the dataset %s is not of a type and shape that h5sink writes",
+                    name)
+           - 1;
+  return gst_mc_schema_add (listing->schema, column, listing->error) ? 0 : -1;
+}
+
+static gboolean
+list_columns (hid_t file, const char *group, int leading_axes, GstMcSchema *schema, GError **error)
+{
+  GError *failure = NULL;
+  Listing listing = { schema, leading_axes, &failure };
+  const herr_t status =
+      H5Lexists (file, group, H5P_DEFAULT) > 0
+          ? H5Literate_by_name (file, group, H5_INDEX_NAME, H5_ITER_INC, NULL, add_column, &listing, H5P_DEFAULT)
+          : 0;
+
+  if (failure != NULL)
+    g_propagate_error (error, failure);
+  return failure == NULL && gst_mc_h5_check (status, MC_ERROR_INPUT, error);
+}
+
+static gboolean
+describe (GstMcH5Result *result, GstMcSchema *table, GstMcSchema *problem, GError **error)
+{
+  g_auto (GstMcH5Lock) lock = gst_mc_h5_lock ();
+
+  result->file = gst_mc_h5_open (result->location, error);
+  if (result->file < 0
+      || !gst_mc_h5_check (H5Aiterate2 (result->file, H5_INDEX_NAME, H5_ITER_INC, NULL, read_fact, table),
+                           MC_ERROR_INPUT, error))
+    return FALSE;
+  const guint64 version = gst_mc_schema_count (table, "format_version");
+  if (version > GST_MC_FORMAT_VERSION)
+    return mc_fail (error, MC_ERROR_INPUT,
+                    "it has format version %" G_GUINT64_FORMAT ", but this release reads up to %d", version,
+                    GST_MC_FORMAT_VERSION);
+  result->problem_axes = gst_mc_schema_count (table, "problems") > 1;
+  if (version > 0
+      && !(list_columns (result->file, "table", result->problem_axes + 1, table, error)
+           && list_columns (result->file, "inputs", result->problem_axes, problem, error)))
+    return FALSE;
+  return (table->count > 0 && gst_mc_schema_count (table, "samples_per_problem") > 0)
+         || mc_fail (error, MC_ERROR_INPUT, "it holds no table from h5sink");
+}
+
+GstMcH5Result *
+gst_mc_h5_result_open (const char *location, GstMcSchema *table, GstMcSchema *problem, GError **error)
+{
+  GstMcH5Result *result = g_new0 (GstMcH5Result, 1);
+
+  result->location = g_strdup (location);
+  gst_mc_schema_derive (table, NULL, GST_MC_TABLE);
+  gst_mc_schema_derive (problem, NULL, GST_MC_PROBLEM);
+  if (describe (result, table, problem, error))
+    return result;
+  g_prefix_error (error, "cannot read %s: ", location);
+  gst_mc_h5_result_free (result);
+  return NULL;
+}
+
+void
+gst_mc_h5_result_free (GstMcH5Result *result)
+{
+  g_auto (GstMcH5Lock) lock = gst_mc_h5_lock ();
+
+  gst_mc_h5_close (&result->file);
+  g_free (result->location);
+  g_free (result);
+}
+
+/* `shape` is that of the box, without the axis of problems, and `first` its start along its first axis. */
+static gboolean
+read_box (const GstMcH5Result *result, const char *group, const GstMcColumn *shape, gsize problem, gsize first,
+          gpointer values, GError **error)
+{
+  g_autofree char *path = g_strconcat (group, "/", shape->name, NULL);
+  g_auto (GstMcH5Lock) lock = gst_mc_h5_lock ();
+  g_auto (GstMcH5Id) dataset = H5Dopen2 (result->file, path, H5P_DEFAULT);
+  g_auto (GstMcH5Id) type = gst_mc_h5_type (shape->type);
+  const hsize_t start[GST_MC_MAX_AXES + 1] = { problem, first };
+  hsize_t size[GST_MC_MAX_AXES + 1] = { 1 };
+  const int skipped = 1 - result->problem_axes;
+
+  for (int axis = 0; axis < gst_mc_column_rank (shape); axis++)
+    size[1 + axis] = shape->axes[axis].length;
+  if (gst_mc_h5_read_box (dataset, type, start + skipped, size + skipped, values, error))
+    return TRUE;
+  g_prefix_error (error, "cannot read %s in %s: ", path, result->location);
+  return FALSE;
+}
+
+gboolean
+gst_mc_h5_result_read_input (const GstMcH5Result *result, const GstMcColumn *column, gsize problem, gpointer values,
+                             GError **error)
+{
+  return read_box (result, "inputs", column, problem, 0, values, error);
+}
+
+gboolean
+gst_mc_h5_result_read_rows (const GstMcH5Result *result, const GstMcColumn *column, gsize problem, gsize first,
+                            gsize rows, gpointer values, GError **error)
+{
+  const GstMcColumn shape = gst_mc_column_stack (column, "sample", rows);
+  return read_box (result, "table", &shape, problem, first, values, error);
+}

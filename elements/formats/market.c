@@ -1,0 +1,159 @@
+#include "elements/formats/market.h"
+#include "elements/formats/textreader.h"
+
+#include <math.h>
+#include <string.h>
+
+#define BANNER "%%matrixmarket"
+/* The matrix is held with all its zeros. */
+#define MOST_LINES 16384
+
+typedef struct {
+  gboolean listed; /* coordinate, as against array */
+  int parts;       /* of a value: 0 for a pattern, −1 until known */
+  double mirror;   /* what the entry across the diagonal is multiplied by, or 0 */
+  gboolean conjugated;
+  gsize rows, columns, entries;
+  gsize row, column; /* of an array's next entry */
+  double *values;
+} Market;
+
+static const char *
+find_banner (const char *text)
+{
+  text += strspn (text, "\ufeff \t\r\n");
+  return g_ascii_strncasecmp (text, BANNER, strlen (BANNER)) == 0 ? text : NULL;
+}
+
+gboolean
+gst_mc_is_market (const char *location, const char *text)
+{
+  return find_banner (text) != NULL || g_regex_match_simple ("\\.mtx$", location, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+static gboolean
+read_banner (Market *market, const char *text, GError **error)
+{
+  const char *start = find_banner (text);
+
+  *market = (Market){ .listed = TRUE, .parts = -1 };
+  if (start == NULL)
+    return TRUE;
+  g_autofree char *banner = g_ascii_strdown (start, (gssize) strcspn (start, "\r\n"));
+  if (!g_regex_match_simple ("^\\S+\\s+matrix\\s+(coordinate|array)\\s+(real|double|integer|complex|pattern)\\s+"
+                             "(general|symmetric|skew-symmetric|hermitian)\\s*$",
+                             banner, G_REGEX_RAW, 0))
+    return mc_fail (error, MC_ERROR_INPUT, "line 1: '%.80s' is not a MatrixMarket banner", banner);
+  market->listed = strstr (banner, "coordinate") != NULL;
+  market->parts = strstr (banner, "complex") != NULL ? 2 : strstr (banner, "pattern") == NULL;
+  market->mirror = strstr (banner, "skew") != NULL ? -1 : strstr (banner, "general") == NULL;
+  market->conjugated = strstr (banner, "hermitian") != NULL;
+  return TRUE;
+}
+
+static gboolean
+read_whole (const GstMcTextReader *reader, guint place, double least, double most, gsize *value, GError **error)
+{
+  const double number = g_array_index (reader->numbers, McComplex, place).re;
+
+  if (number != floor (number) || number < least || number > most)
+    return mc_fail (error, MC_ERROR_INPUT, "line %d: %.17g must be a whole number from %.0f to %.0f", reader->line,
+                    number, least, most);
+  *value = (gsize) number;
+  return TRUE;
+}
+
+static gboolean
+read_sizes (Market *market, GstMcTextReader *reader, GError **error)
+{
+  if (!gst_mc_text_reader_next (reader, error))
+    return FALSE;
+  if (reader->width != 2U + market->listed)
+    return mc_fail (error, MC_ERROR_INPUT, "line %d must give the rows and columns%s", reader->line,
+                    market->listed ? ", and the entries" : "");
+  if (!read_whole (reader, 0, 0, MOST_LINES, &market->rows, error)
+      || !read_whole (reader, 1, 0, MOST_LINES, &market->columns, error))
+    return FALSE;
+  if (market->mirror != 0 && market->rows != market->columns)
+    return mc_fail (error, MC_ERROR_INPUT, "line %d: a symmetric matrix must be square", reader->line);
+  reader->width = 0;
+  market->row = market->mirror < 0;
+  market->entries =
+      market->mirror == 0 ? market->rows * market->columns : market->rows * (market->rows + 1 - 2 * market->row) / 2;
+  market->values = g_try_new0 (double, 2 * market->rows * market->columns + 1);
+  if (market->values == NULL)
+    return mc_fail (error, MC_ERROR_DEVICE, "out of memory for a %zu×%zu matrix", market->rows, market->columns);
+  return !market->listed || read_whole (reader, 2, 0, 0x1p53, &market->entries, error);
+}
+
+static void
+add (Market *market, gsize row, gsize column, double re, double im)
+{
+  double *entry = market->values + (row * market->columns + column) * (market->parts == 2 ? 2 : 1);
+
+  entry[0] += re;
+  entry[market->parts == 2] += im;
+}
+
+/* An array goes down each column in turn, from the diagonal if it is mirrored. */
+static gboolean
+read_entry (Market *market, const GstMcTextReader *reader, GError **error)
+{
+  const int places = market->listed ? 2 : 0;
+  const McComplex *numbers = (const McComplex *) reader->numbers->data + places;
+  gsize row = market->row + 1;
+  gsize column = market->column + 1;
+
+  if (market->parts < 0)
+    market->parts = CLAMP ((int) reader->numbers->len - places, 0, 2);
+  if ((int) reader->numbers->len != places + market->parts || reader->is_complex)
+    return mc_fail (error, MC_ERROR_INPUT, "line %d must have %d real numbers", reader->line, places + market->parts);
+  if (market->listed
+      && !(read_whole (reader, 0, 1, (double) market->rows, &row, error)
+           && read_whole (reader, 1, 1, (double) market->columns, &column, error)))
+    return FALSE;
+
+  const McComplex value = { market->parts > 0 ? numbers[0].re : 1, market->parts > 1 ? numbers[1].re : 0 };
+  add (market, row - 1, column - 1, value.re, value.im);
+  if (row != column && market->mirror != 0)
+    add (market, column - 1, row - 1, market->mirror * value.re, (market->conjugated ? -1 : market->mirror) * value.im);
+  if (++market->row == market->rows) {
+    market->column++;
+    market->row = market->mirror == 0 ? 0 : market->column + (market->mirror < 0);
+  }
+  return TRUE;
+}
+
+static gboolean
+read_entries (Market *market, GstMcTextReader *reader, GError **error)
+{
+  GError *failure = NULL;
+  gsize found = 0;
+
+  for (; gst_mc_text_reader_next (reader, &failure); found++) {
+    if (found == market->entries)
+      return mc_fail (error, MC_ERROR_INPUT, "line %d: there are more than the %zu entries announced", reader->line,
+                      market->entries);
+    if (!read_entry (market, reader, error))
+      return FALSE;
+  }
+  if (failure != NULL) {
+    g_propagate_error (error, failure);
+    return FALSE;
+  }
+  return found == market->entries
+         || mc_fail (error, MC_ERROR_INPUT, "line %d: it is cut short after %zu of %zu entries", reader->line, found,
+                     market->entries);
+}
+
+gboolean
+gst_mc_market_open_matrices (GstMcMatrixFile *file, char *text, GError **error)
+{
+  g_auto (GstMcTextReader) reader = { 0 };
+  Market market;
+  const gboolean read = read_banner (&market, text, error) && gst_mc_text_reader_open (&reader, text, error)
+                        && read_sizes (&market, &reader, error) && read_entries (&market, &reader, error);
+
+  gst_mc_matrix_file_hold (file, market.parts == 2 ? MC_COMPLEX128 : MC_FLOAT64, market.values);
+  return read && gst_mc_matrix_file_set_shape (file, 2, (const guint64[]){ market.rows, market.columns }, error);
+}

@@ -1,0 +1,312 @@
+#include "elements/formats/textreader.h"
+
+#include <math.h>
+#include <string.h>
+
+#define BLANKS " \t"
+/* As the separator: all of them at once, for lines that are written as lists, such as [1, 0] or |1,0>: 25. */
+#define ANY '*'
+
+char *
+gst_mc_read_text (const char *location, GError **error)
+{
+  g_autofree char *text = NULL;
+  gsize size = 0;
+
+  if (!g_file_get_contents (location, &text, &size, error))
+    return NULL;
+  if (strlen (text) == size)
+    return g_steal_pointer (&text);
+  g_set_error (error, MC_ERROR, MC_ERROR_INPUT,
+               "it is not a .npy file, HDF5 or UTF-8 text; save spreadsheets and UTF-16 as CSV in UTF-8");
+  return NULL;
+}
+
+/* NULL at the end. */
+static char *
+take_line (GstMcTextReader *reader)
+{
+  char *line = reader->next;
+  char *end = line + strcspn (line, "\r\n");
+
+  if (*line == '\0')
+    return NULL;
+  reader->next = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+  reader->line++;
+  *end = '\0';
+  return line;
+}
+
+/* Replaces each `from` by something no longer. */
+static void
+replace (char *line, const char *from, char by)
+{
+  for (char *found = strstr (line, from); found != NULL; found = strstr (found, from)) {
+    *found = by;
+    memmove (found + 1, found + strlen (from), strlen (found + strlen (from)) + 1);
+  }
+}
+
+static char
+separator_of (const char *line)
+{
+  gboolean quoted = FALSE;
+  char found = ' ';
+
+  if (strpbrk (line, "[|{") != NULL)
+    return ANY;
+  line += strspn (line, " ");
+  for (const char *c = line; *c != '\0'; c++) {
+    quoted ^= *c == '"';
+    if (!quoted
+        && (*c == ';' || (*c == '\t' && found != ';' && c > line && c[-1] != ',') || (*c == ',' && found == ' ')))
+      found = *c;
+  }
+  return found;
+}
+
+static char *
+trim (char *cell)
+{
+  cell += strspn (cell, BLANKS "\"'(");
+  for (char *end = cell + strlen (cell); end > cell && strchr (BLANKS "\"')", end[-1]) != NULL;)
+    *--end = '\0';
+  return cell;
+}
+
+/* Empty cells count only between others, or in a header's corner. */
+static void
+split (GstMcTextReader *reader, char *line)
+{
+  GPtrArray *cells = reader->cells;
+
+  replace (line, "\u2212", '-');
+  replace (line, "\u00a0", ' ');
+  reader->separator = separator_of (line);
+  const gboolean loose = reader->separator == ' ' || reader->separator == ANY;
+  if (loose)
+    g_strdelimit (line, reader->separator == ANY ? "[]{}|<>,;:\t\"" : "\t", ' ');
+  cells->len = 0;
+  for (char *cell = line; cell != NULL;) {
+    char *end = cell;
+    for (gboolean quoted = FALSE; *end != '\0' && (quoted || *end != (loose ? ' ' : reader->separator)); end++)
+      quoted ^= *end == '"';
+    char *after = *end != '\0' ? end + 1 : NULL;
+    *end = '\0';
+    cell = trim (cell);
+    if (*cell != '\0' || !loose)
+      g_ptr_array_add (cells, cell);
+    cell = after;
+  }
+  while (cells->len > 0 && *(char *) cells->pdata[cells->len - 1] == '\0')
+    cells->len--;
+}
+
+/* Splits the next line that has cells, and gives it. `comment`, unless NULL, receives the last comment passed. */
+static gboolean
+take_cells (GstMcTextReader *reader, char **comment)
+{
+  for (char *line = NULL; (line = take_line (reader)) != NULL;) {
+    char *start = line + strspn (line, BLANKS);
+    const gboolean is_comment = *start == '#' || *start == '%';
+
+    if (is_comment && comment != NULL)
+      *comment = start + 1;
+    if (is_comment)
+      continue;
+    line[strcspn (line, "#")] = '\0';
+    split (reader, line);
+    if (reader->cells->len > 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static gboolean
+is_unit (const char *text)
+{
+  return *text != '\0' && strchr ("ijIJ", *text) != NULL && text[1] == '\0';
+}
+
+static gboolean
+parse_cell (const char *cell, McComplex *number, gboolean *is_complex)
+{
+  char *end = NULL;
+
+  if (g_ascii_isdigit (cell[0]) && cell[1] == '\0') {
+    *number = (McComplex){ cell[0] - '0', 0 };
+    return TRUE;
+  }
+  const double first = g_ascii_strtod (cell, &end);
+  if (end == cell)
+    return FALSE;
+  *number = is_unit (end) ? (McComplex){ 0, first } : (McComplex){ first, 0 };
+  if (*end == '\0' || is_unit (end)) {
+    *is_complex |= *end != '\0';
+    return TRUE;
+  }
+  const char *sign = end + strspn (end, " ");
+  if (*sign != '+' && *sign != '-')
+    return FALSE;
+  number->im = (*sign == '-' ? -1 : 1) * g_ascii_strtod (sign + 1, &end);
+  *is_complex |= is_unit (end);
+  return end != sign + 1 && is_unit (end);
+}
+
+/* A comma that has not separated cells is a decimal comma. */
+static gboolean
+parse_number (GstMcTextReader *reader, const char *cell, McComplex *number)
+{
+  if (strchr (cell, ',') == NULL)
+    return parse_cell (cell, number, &reader->is_complex);
+
+  g_autofree char *pointed = g_strdelimit (g_strdup (cell), ",", '.');
+  if (!parse_cell (pointed, number, &reader->is_complex))
+    return FALSE;
+  if (!g_regex_match_simple ("^[-+]?[1-9]\\d{0,2},\\d{3}$", cell, G_REGEX_RAW, 0))
+    reader->has_decimal_comma = TRUE;
+  else if (reader->doubtful_line == 0)
+    reader->doubtful_line = reader->line;
+  return TRUE;
+}
+
+static gboolean
+is_number (const char *cell)
+{
+  GstMcTextReader scratch = { 0 };
+  return parse_number (&scratch, cell, &(McComplex){ 0 });
+}
+
+static guint
+count_numbers (const GPtrArray *cells)
+{
+  guint numbers = 0;
+
+  for (guint i = 0; i < cells->len; i++)
+    numbers += is_number (cells->pdata[i]);
+  return numbers;
+}
+
+/* How many cells the next line has, and whether it begins with a number. 0 at the end. */
+static guint
+look_ahead (const GstMcTextReader *reader, gboolean *starts_with_number, guint *numbers)
+{
+  g_autofree char *copy = g_strndup (reader->next, 1 << 22);
+  g_auto (GstMcTextReader) ahead = { .next = copy, .cells = g_ptr_array_new () };
+
+  if (!take_cells (&ahead, NULL))
+    return 0;
+  *starts_with_number = is_number (ahead.cells->pdata[0]);
+  *numbers = count_numbers (ahead.cells);
+  return ahead.cells->len;
+}
+
+/* A line with some words in it is a title, unless it has the shape of the row after it: then it has a label, or a
+ * mistake that must not pass for a title. A line that begins with an empty cell and is not followed by more such is a
+ * header whose names may be numbers. */
+static gboolean
+is_first_row (GstMcTextReader *reader)
+{
+  const GPtrArray *cells = reader->cells;
+  const guint numbers = count_numbers (cells);
+  const gboolean has_corner = *(char *) cells->pdata[0] == '\0';
+  gboolean next_starts_with_number = FALSE;
+  guint next_numbers = 0;
+
+  if (numbers == cells->len || numbers == 0)
+    return numbers > 0;
+  const guint next_cells = look_ahead (reader, &next_starts_with_number, &next_numbers);
+  if (next_cells > 0 && (next_cells != cells->len || next_numbers == 0 || (has_corner && next_starts_with_number)))
+    return FALSE;
+  reader->labelled = !is_number (cells->pdata[0]) && !next_starts_with_number;
+  return TRUE;
+}
+
+static GStrv
+lower_names (const GPtrArray *cells)
+{
+  GStrv names = g_new0 (char *, cells->len + 1);
+
+  for (guint i = 0; i < cells->len; i++)
+    names[i] = g_ascii_strdown (cells->pdata[i], -1);
+  return names;
+}
+
+/* A header may have a cell over the labels or not. An empty or index-like one says that numbers there are labels too.
+ */
+static void
+fit_header (GstMcTextReader *reader)
+{
+  const guint names = g_strv_length (reader->names);
+
+  if (names == reader->cells->len && names > 1)
+    reader->labelled |= g_regex_match_simple ("^(|unnamed.*|index|row|id)$", reader->names[0], G_REGEX_RAW, 0);
+  if (reader->labelled && names == reader->cells->len) {
+    g_free (reader->names[0]);
+    memmove (reader->names, reader->names + 1, names * sizeof *reader->names);
+  }
+  if (g_strv_length (reader->names) != reader->cells->len - reader->labelled)
+    g_clear_pointer (&reader->names, g_strfreev);
+}
+
+gboolean
+gst_mc_text_reader_open (GstMcTextReader *reader, char *text, GError **error)
+{
+  char *comment = NULL;
+
+  *reader = (GstMcTextReader){ .next = text + (g_str_has_prefix (text, "\ufeff") ? 3 : 0),
+                               .numbers = g_array_new (FALSE, FALSE, sizeof (McComplex)),
+                               .cells = g_ptr_array_new () };
+  while (!reader->waiting && take_cells (reader, &comment)) {
+    reader->waiting = is_first_row (reader);
+    if (reader->waiting)
+      break;
+    g_strfreev (reader->names);
+    reader->names = lower_names (reader->cells);
+  }
+  if (!reader->waiting)
+    return mc_fail (error, MC_ERROR_INPUT, "it has no line of numbers");
+
+  if (reader->names == NULL && comment != NULL) {
+    g_auto (GstMcTextReader) header = { .cells = g_ptr_array_new () };
+    split (&header, comment);
+    reader->names = lower_names (header.cells);
+  }
+  if (reader->names != NULL)
+    fit_header (reader);
+  reader->width = reader->cells->len - reader->labelled;
+  return TRUE;
+}
+
+void
+gst_mc_text_reader_clear (GstMcTextReader *reader)
+{
+  g_clear_pointer (&reader->numbers, g_array_unref);
+  g_clear_pointer (&reader->cells, g_ptr_array_unref);
+  g_clear_pointer (&reader->names, g_strfreev);
+}
+
+gboolean
+gst_mc_text_reader_next (GstMcTextReader *reader, GError **error)
+{
+  if (!reader->waiting && !take_cells (reader, NULL))
+    return reader->doubtful_line > 0 && !reader->has_decimal_comma
+           && mc_fail (error, MC_ERROR_INPUT,
+                       "line %d: a comma there may mark decimals or thousands; write the number without it",
+                       reader->doubtful_line);
+  reader->waiting = FALSE;
+
+  const guint count = reader->cells->len - reader->labelled;
+  g_array_set_size (reader->numbers, count);
+  for (guint i = 0; i < count; i++) {
+    const char *cell = reader->cells->pdata[reader->labelled + i];
+    McComplex *number = &g_array_index (reader->numbers, McComplex, i);
+
+    if (!parse_number (reader, cell, number) || !isfinite (number->re) || !isfinite (number->im))
+      return mc_fail (error, MC_ERROR_INPUT, "line %d: '%.40s' is not a finite number", reader->line, cell);
+  }
+  if (reader->width > 0 && count != reader->width)
+    return mc_fail (error, MC_ERROR_INPUT, "line %d has %u numbers, but the first row has %zu", reader->line, count,
+                    reader->width);
+  return TRUE;
+}

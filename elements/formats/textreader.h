@@ -1,0 +1,37 @@
+/* Reads rows of numbers from text as people save it: separated by tabs, semicolons, commas or blanks, in brackets or
+ * quotes or neither, after any titles and a header, with or without a label on each row. Comments begin with # or %.
+ * A complex number is written a+bj or a+bi. */
+#pragma once
+
+#include "kernels/core/error.h"
+#include "kernels/core/type.h"
+
+G_BEGIN_DECLS
+
+typedef struct {
+  int line;            /* of the row last read, from 1 */
+  GArray *numbers;     /* of McComplex: that row */
+  gboolean is_complex; /* some number so far had an imaginary part, even of 0 */
+  gsize width;         /* of the first row */
+  GStrv names;         /* of the numbers, in lower case, or NULL without a header */
+
+  /*< private >*/
+  char *next;
+  GPtrArray *cells;
+  char separator;
+  gboolean labelled, waiting, has_decimal_comma;
+  int doubtful_line; /* the first with a cell such as 1,234 */
+} GstMcTextReader;
+
+/* Reads up to the first row. It cuts up `text`, which must outlast it. */
+gboolean gst_mc_text_reader_open (GstMcTextReader *reader, char *text, GError **error);
+void gst_mc_text_reader_clear (GstMcTextReader *reader);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstMcTextReader, gst_mc_text_reader_clear)
+
+/* FALSE at the end, or with an error that names the line. Rows must be as wide as `width`, unless that is set to 0. */
+gboolean gst_mc_text_reader_next (GstMcTextReader *reader, GError **error);
+
+/* A file's text. Errors do not name the file. */
+char *gst_mc_read_text (const char *location, GError **error);
+
+G_END_DECLS

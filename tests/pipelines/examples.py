@@ -1,0 +1,33 @@
+"""The scripts in pipelines/ do what they say."""
+
+from pathlib import Path
+
+import numpy as np
+from harness import attribute, command, main, read
+
+EXAMPLES = Path(__file__).resolve().parents[2] / "pipelines"
+
+
+def run_example(name):
+    result = command([EXAMPLES / name])
+    assert result.returncode == 0, result.stderr
+
+
+def test_dip():
+    run_example("hom-dip.sh")
+    delay, coincidences, error = np.loadtxt("hom-dip.csv", delimiter=",", skiprows=1).T
+    assert len(delay) == 9 and (abs(coincidences - (1 - 0.96 * np.exp(-(delay**2))) / 2) < 4 * error).all()
+
+
+def test_lossy_chip():
+    run_example("lossy-chip.sh")
+    assert (read("histogram/occupation", "lossy-chip.h5").reshape(16, 4, 2).sum(2) == 1).all()
+    assert attribute("attempts", "lossy-chip.h5") > 20000 / 0.7**4
+
+
+def test_validation():
+    run_example("validate.sh")
+    assert attribute("log_ratio_sum", "validation.h5") > 100 and attribute("allowed", "validation.h5") == 1000
+
+
+main(globals())
