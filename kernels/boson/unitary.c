@@ -9,6 +9,8 @@
 
 /* Rows handled between looks at the stop flag. */
 #define PANEL 32
+/* For blocks, OpenBLAS wakes its threads, which then spin on cores that the sampling needs. */
+#define LEAST_BLOCKED 64
 /* Closer than this, a matrix is used exactly as given. */
 #define ROUNDING 1e-13
 #define MOST_REPAIR_STEPS 30
@@ -87,6 +89,14 @@ mc_unitary_haar (McComplex *unitary, int modes, guint64 seed, guint32 index, con
       draw_gaussians (vector, rest - k, stream, first + k);
       LAPACKE_zlarfg_work (rest - k, vector, vector + 1, 1, &scales[k]);
       q[(first + k) * (pitch + 1)] = creal (*vector) < 0 ? -1 : 1;
+    }
+    if (rest < LEAST_BLOCKED) {
+      for (int k = count - 1; k >= 0; k--) {
+        reflections[k * pitch + k] = 1;
+        LAPACKE_zlarfx_work (LAPACK_COL_MAJOR, 'L', rest - k, rest - k, reflections + k * pitch + k, scales[k],
+                             q + (first + k) * (pitch + 1), modes, work);
+      }
+      continue;
     }
     LAPACKE_zlarft_work (LAPACK_COL_MAJOR, 'F', 'C', rest, count, reflections, modes, scales, block, PANEL);
     LAPACKE_zlarfb_work (LAPACK_COL_MAJOR, 'L', 'N', 'F', 'C', rest, rest, count, reflections, modes, block, PANEL,

@@ -1,5 +1,5 @@
-/* Brings a matrix into the form that glynn.h sums: rows of comparable magnitude, a first row of ones, and entries on
- * a grid coarse enough that every signed sum of a column is exact. */
+/* Brings a matrix into the form that glynn.h sums: rows of comparable magnitude, for glynn_slope.h a first row of ones,
+ * and entries on a grid coarse enough that every signed sum of a column is exact. */
 #pragma once
 
 #include "kernels/permanent/matrices.h"
@@ -16,7 +16,9 @@
 typedef struct {
   int size;
   int member, team;
-  McReal *columns;   /* entry (i, j) is number j·MC_GLYNN_PITCH(size) + i */
+  bool paired;     /* it is summed by glynn_pairs.h; a compile-time constant */
+  McReal *columns; /* entry (i, j) is number j·MC_GLYNN_PITCH(size) + i */
+  McReal *pair_constants;
   McReal *norms;     /* [size], scratch */
   McBits *exponents; /* [size]: their sum is the power of two taken out of the permanent */
 } McGlynn;
@@ -28,10 +30,13 @@ typedef struct {
   (((size) * (MC_GLYNN_PITCH (size) + 2 / (field)) + 15) / 16 * 16 * (field) + (team) % 16 * (field))
 
 MC_INLINE McGlynn
-mc_glynn_at (McField field, int size, int member, int team, McReal *workspace)
+mc_glynn_at (McField field, bool paired, int size, int member, int team, McReal *workspace)
 {
   McReal *norms = workspace + size * MC_GLYNN_PITCH (size) * field;
-  const McGlynn glynn = { size, member, team, workspace, norms, (McBits *) (norms + size) };
+  const McGlynn glynn = { size,      member,
+                          team,      paired,
+                          workspace, workspace + MC_GLYNN_WORKSPACE (field, size, team),
+                          norms,     (McBits *) (norms + size) };
   return glynn;
 }
 
@@ -39,6 +44,14 @@ MC_INLINE McReal *
 mc_glynn_column (McField field, const McGlynn *glynn, int column)
 {
   return glynn->columns + column * MC_GLYNN_PITCH (glynn->size) * field;
+}
+
+/* Rows whose phases agree add up to a few huge terms, which cancel. Multiplying an irregular half of them by i is
+ * exact, and shrinks those terms by 2^(n/2). */
+MC_INLINE bool
+mc_glynn_turns_row (McField field, int size, int row)
+{
+  return field == MC_COMPLEX && size >= MC_GLYNN_CAREFUL_SIZE && (0x2C9A5C36D2B1A6 >> row & 1) != 0;
 }
 
 MC_INLINE void
@@ -51,7 +64,9 @@ mc_glynn_load (McEntries entries, const McGlynn *glynn, const McMatrices *matric
     MC_UNROLL_LOADS
     for (int i = 0; i < glynn->size; i++) {
       const McRow row = mc_matrices_row (entries, glynn->size, matrices, matrix, i);
-      mc_put (field, mc_glynn_column (field, glynn, j), i, mc_row_entry (entries, &row, j));
+      const McNumber entry = mc_row_entry (entries, &row, j);
+      mc_put (field, mc_glynn_column (field, glynn, j), i,
+              mc_glynn_turns_row (field, glynn->size, i) ? mc_number (-entry.im, entry.re) : entry);
     }
   }
 }
@@ -125,6 +140,14 @@ mc_glynn_choose_pivot (McField field, int size, McReal *column, McBits *exponent
   return scale;
 }
 
+/* For a column whose magnitudes add up to less than 4·scale: onto a grid on which none of its sums is rounded again. */
+MC_INLINE McNumber
+mc_glynn_round (McNumber entry, McReal scale)
+{
+  const McNumber rounder = mc_number (6 * scale, 6 * scale);
+  return mc_subtract (mc_add (entry, rounder), rounder);
+}
+
 /* Divides a column by its pivot, and replaces its last entry by half the sum of all but the first. */
 MC_INLINE void
 mc_glynn_divide (McField field, int size, McReal *column, McPivotScale scale, bool careful)
@@ -132,15 +155,13 @@ mc_glynn_divide (McField field, int size, McReal *column, McPivotScale scale, bo
   const McReal to_unit = mc_normal_power_of_two (scale.to_unit);
   const McReal growth = mc_normal_power_of_two (scale.growth);
   const McNumber factor = mc_scale (mc_reciprocal (field, mc_get (field, column, 0)), growth);
-  /* The column's magnitudes will add up to less than 4·growth, so adding and subtracting this rounds an entry to a
-   * grid on which none of their sums is rounded again. */
-  const McNumber rounder = mc_number (6 * growth, 6 * growth);
+
   McNumber total = mc_real_number (mc_splat (0));
 
   for (int i = 1; i < size; i++) {
     McNumber entry = mc_multiply (field, mc_scale (mc_get (field, column, i), to_unit), factor);
     if (careful)
-      entry = mc_subtract (mc_add (entry, rounder), rounder);
+      entry = mc_glynn_round (entry, growth);
     mc_put (field, column, i, entry);
     total = mc_add (total, entry);
   }
@@ -180,30 +201,34 @@ mc_glynn_divide_quickly (McField field, int size, McReal *column, McBits *expone
   mc_glynn_divide (field, size, column, mc_glynn_choose_pivot (field, size, column, exponent), false);
 }
 
+/* As mc_glynn_divide does, without a pivot. */
 MC_INLINE void
-mc_glynn_prepare (McEntries entries, const McGlynn *glynn, const McMatrices *matrices, const size_t matrix[MC_LANES])
+mc_glynn_put_on_grid (McField field, int size, McReal *column, McBits *exponent)
 {
-  const McField field = MC_FIELD_OF (entries);
+  const McReal norm = mc_glynn_line_norm (field, size, column, 1);
+  const McReal to_unit = mc_power_of_two (-mc_exponent (norm));
+  McNumber total = mc_real_number (mc_splat (0));
 
-  mc_glynn_load (entries, glynn, matrices, matrix);
-  if (!matrices->balanced)
-    mc_glynn_balance (field, glynn);
-  if (glynn->size >= MC_GLYNN_CAREFUL_SIZE)
-    mc_glynn_divide_carefully (field, glynn);
-  else
-    for (int j = glynn->member; j < glynn->size; j += glynn->team)
-      mc_glynn_divide_quickly (field, glynn->size, mc_glynn_column (field, glynn, j), &glynn->exponents[j]);
-  mc_team_wait (glynn->team);
+  for (int i = 0; i < size; i++) {
+    const McNumber entry = mc_glynn_round (mc_scale (mc_get (field, column, i), to_unit), mc_splat (0.5));
+    mc_put (field, column, i, entry);
+    total = mc_add (total, entry);
+  }
+  mc_put (field, column, size - 1, mc_scale (total, mc_splat (0.5)));
+  *exponent += MC_CHOOSE (norm == 0, mc_splat_bits (MC_GLYNN_ZERO_EXPONENT), -mc_exponent (to_unit));
 }
 
-/* Puts back the pivots and powers of two, in a sum from mc_glynn_part. */
+/* Puts back the pivots, turns and powers of two, in a sum from mc_glynn_part. */
 MC_INLINE McNumber
 mc_glynn_restore (McField field, const McGlynn *glynn, McNumber sum)
 {
   McBits exponent = mc_splat_bits (1);
 
   for (int j = 0; j < glynn->size; j++) {
-    sum = mc_multiply (field, sum, mc_get (field, mc_glynn_column (field, glynn, j), 0));
+    if (!glynn->paired)
+      sum = mc_multiply (field, sum, mc_get (field, mc_glynn_column (field, glynn, j), 0));
+    if (mc_glynn_turns_row (field, glynn->size, j))
+      sum = mc_number (sum.im, -sum.re);
     exponent += glynn->exponents[j];
   }
   /* In three steps, since the power alone may be out of range where the result is not. */

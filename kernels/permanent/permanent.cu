@@ -35,7 +35,7 @@ expand (const McDevice *device, const McMatrices *matrices, double *permanents, 
 
 /* A thread sums one part. The threads of a block that have the same matrix are a team and share one copy of it, and
  * those of a warp add their parts into one result. */
-template <McEntries entries>
+template <McEntries entries, bool paired>
 static __global__ void
 __launch_bounds__ (BLOCK, BLOCKS_PER_MULTIPROCESSOR)
     sum_kernel (McMatrices matrices, McGlynnShare share, int share_bits, int team_bits, double *results)
@@ -46,8 +46,8 @@ __launch_bounds__ (BLOCK, BLOCKS_PER_MULTIPROCESSOR)
   const size_t item = mc_thread_index ();
   const size_t matrix = mc_lane_item (item >> share_bits, 0, matrices.count);
   double *workspace = mc_shared + blockDim.x * matrices.size * field
-                      + (thread >> team_bits) * MC_GLYNN_WORKSPACE (field, matrices.size, team);
-  const McGlynn glynn = mc_glynn_at (field, matrices.size, thread & (team - 1), team, workspace);
+                      + (thread >> team_bits) * MC_GLYNN_WHOLE_WORKSPACE (field, matrices.size, team);
+  const McGlynn glynn = mc_glynn_at (field, paired, matrices.size, thread & (team - 1), team, workspace);
   const auto part = (McBits) (share.first_part + (item & (share.parts - 1)));
 
   mc_glynn_prepare (entries, &glynn, &matrices, &matrix);
@@ -62,11 +62,10 @@ __launch_bounds__ (BLOCK, BLOCKS_PER_MULTIPROCESSOR)
     mc_put (field, results + (item >> width_bits) * field, 0, mc_glynn_restore (field, &glynn, sum));
 }
 
-/* The bits that number the blocks of a matrix. */
 static __host__ __device__ constexpr int
 block_bits (McEntries entries, int size)
 {
-  return size - 2 - MC_GLYNN_INNER_SIGNS (MC_FIELD_OF (entries));
+  return MC_GLYNN_BLOCK_BITS (MC_FIELD_OF (entries), size);
 }
 
 /* mc_glynn_prepare for a size known at compile time: a thread's columns stay in registers until they are ready. */
@@ -123,7 +122,7 @@ __launch_bounds__ (BLOCK, ONE_BLOCK_BLOCKS) one_block_kernel (McMatrices matrice
   constexpr int team = 1 << block_bits (entries, size);
   __shared__ __align__ (16) double workspaces[BLOCK / team][MC_GLYNN_WORKSPACE (field, size, team)];
   const size_t matrix = mc_thread_index () / team;
-  const McGlynn glynn = mc_glynn_at (field, size, threadIdx.x % team, team, workspaces[threadIdx.x / team]);
+  const McGlynn glynn = mc_glynn_at (field, false, size, threadIdx.x % team, team, workspaces[threadIdx.x / team]);
 
   prepare_in_registers<entries, size, team> (&glynn, &matrices, min (matrix, matrices.count - 1));
   McNumber sum = mc_glynn_part (field, &glynn, block_bits (entries, size), glynn.member, nullptr, 0);
@@ -171,7 +170,7 @@ static size_t
 shared_bytes (const McMatrices *matrices, int threads, int team)
 {
   const McField field = MC_FIELD_OF (matrices->entries);
-  return (threads * matrices->size * field + threads / team * MC_GLYNN_WORKSPACE (field, matrices->size, team))
+  return (threads * matrices->size * field + threads / team * MC_GLYNN_WHOLE_WORKSPACE (field, matrices->size, team))
          * sizeof (double);
 }
 
@@ -213,7 +212,10 @@ sum_entries (const McDevice *device, const McMatrices *matrices, const McGlynnSh
 
   if (!whole && !mc_scratch_alloc (&partial, device, matrices->count * pieces * field * sizeof (double), error))
     return FALSE;
-  return mc_launch (device, sum_kernel<entries>, mc_blocks_for (matrices->count * share->parts, threads), threads,
+  return mc_launch (device,
+                    MC_GLYNN_PAIRS (field, matrices->size) ? sum_kernel<MC_ENTRIES_COMPLEX, true>
+                                                           : sum_kernel<entries, false>,
+                    mc_blocks_for (matrices->count * share->parts, threads), threads,
                     shared_bytes (matrices, threads, team), error, *matrices, *share, g_bit_nth_lsf (share->parts, -1),
                     g_bit_nth_lsf (team, -1), whole ? permanents : (double *) partial.data)
          && (whole

@@ -4,7 +4,7 @@
 #include "kernels/permanent/glynn.h"
 
 /* A walk this long takes about a millisecond. */
-#define MOST_WALKED_SIGNS 13
+#define MOST_WALKED_SIGNS 11
 /* A shorter walk does not repay preparing the matrix again for it. */
 #define LEAST_WALKED_SIGNS 7
 #define LANE_BITS (MC_LANES == 8 ? 3 : MC_LANES / 2)
@@ -53,7 +53,7 @@ width (const McDevice *device)
 static int
 choose_part_bits (const McDevice *device, const McMatrices *matrices)
 {
-  const int signs = matrices->size - 2 - MC_GLYNN_INNER_SIGNS (MC_FIELD_OF (matrices->entries));
+  const int signs = MC_GLYNN_BLOCK_BITS (MC_FIELD_OF (matrices->entries), matrices->size);
   int bits = MAX (0, signs - MOST_WALKED_SIGNS);
 
   while (matrices->count << bits < width (device)
@@ -66,19 +66,19 @@ static gsize
 workspace_length (const McMatrices *matrices)
 {
   const McField field = MC_FIELD_OF (matrices->entries);
-  return MC_GLYNN_WORKSPACE (field, matrices->size, 0) + matrices->size * field;
+  return MC_GLYNN_WHOLE_WORKSPACE (field, matrices->size, 1) + matrices->size * field;
 }
 
 /* An item is one part of one matrix, and each lane takes an item. */
 MC_INLINE void
-sum_entries (McEntries entries, const Job *job, gsize begin, gsize end, int thread)
+sum_entries (McEntries entries, bool paired, const Job *job, gsize begin, gsize end, int thread)
 {
   const McField field = MC_FIELD_OF (entries);
   const int size = job->matrices->size;
   const int share_bits = g_bit_nth_lsf (job->share.parts, -1);
   McReal *workspace = job->workspaces + thread * workspace_length (job->matrices);
-  McReal *sums = workspace + MC_GLYNN_WORKSPACE (field, size, 0);
-  const McGlynn glynn = mc_glynn_at (field, size, 0, 1, workspace);
+  McReal *sums = workspace + MC_GLYNN_WHOLE_WORKSPACE (field, size, 1);
+  const McGlynn glynn = mc_glynn_at (field, paired, size, 0, 1, workspace);
 
   for (gsize first = begin; first < end; first += MC_LANES) {
     size_t matrix[MC_LANES];
@@ -100,7 +100,11 @@ static void
 sum_range (const void *data, gsize begin, gsize end, int thread)
 {
   const Job *job = data;
-#define SUM_ENTRIES(entries) sum_entries (entries, job, begin, end, thread)
+#define SUM_ENTRIES(entries) sum_entries (entries, false, job, begin, end, thread)
+  if (MC_GLYNN_PAIRS (MC_FIELD_OF (job->matrices->entries), job->matrices->size)) {
+    sum_entries (MC_ENTRIES_COMPLEX, true, job, begin, end, thread);
+    return;
+  }
   MC_SWITCH_ENTRIES (job->matrices->entries, SUM_ENTRIES)
 }
 

@@ -50,7 +50,7 @@ static const Case settings[] = {
   { SAMPLER ("postselect=[0]==1&"), "at the end" },
   { SAMPLER ("postselect=[0]==1&[1]==1|[2]==1"), "need parentheses" },
   { SAMPLER ("postselect=[0]==7 max-attempts=1e4"), "none of 10000 attempts" },
-  { "unitarysrc modes=400 ! fockenum" SINK, "5.9e+12 patterns" },
+  { "unitarysrc modes=400 ! fockenum" SINK, "5.91e+12 patterns" },
   { "unitarysrc depth=3 ! fockenum" SINK, "only for kind=mesh" },
   { "unitarysrc lossy=true ! fockenum" SINK, "lossy needs a location" },
   { "unitarysrc ! patternsrc ! h5sink location=out.h5", "either output or location" },
