@@ -40,3 +40,4 @@ foreach name : ['examples', 'formats', 'matrices', 'patterns', 'sampling']
 endforeach
 
 tools += executable('baseline', 'benchmarks/baseline.c', dependencies: kernels, c_args: '-O3')
+tools += executable('permanents', 'benchmarks/permanents.c', dependencies: kernels)

@@ -154,7 +154,7 @@ take_event (GstMcCreator *creator, GstEvent *taken)
     gst_event_parse_caps (event, &caps);
     if (!gst_mc_stage_negotiate (stage, stage->sinkpad != NULL ? caps : NULL))
       return GST_FLOW_NOT_NEGOTIATED;
-    creator->downstream = gst_mc_load_ask (stage->srcpad);
+    creator->downstream = gst_mc_load_ask (stage->srcpad, &creator->device);
     return GST_FLOW_OK;
   case GST_EVENT_EOS:
     return end_run (creator);

@@ -20,6 +20,8 @@ typedef struct {
   gboolean (*start) (gpointer element, GError **error);
   /* Checks what arrives, and adds what the element gives. */
   gboolean (*describe) (gpointer element, GstMcSchema *schema, GError **error);
+  /* A stage learns its device, while the run is still being set up. */
+  void (*warm_up) (gpointer element, const McDevice *device);
   /* A creator meets a problem. The buffer is its own copy, which it may add to. */
   gboolean (*prepare) (gpointer element, GstBuffer *problem, GError **error);
   /* Fills the columns that `describe` added, or counts the rows, or writes them out. */

@@ -18,9 +18,9 @@ gst_mc_load_add (GstMcLoad *load, GstMcLoad share)
 }
 
 GstMcLoad
-gst_mc_load_ask (GstPad *srcpad)
+gst_mc_load_ask (GstPad *srcpad, const McDevice *device)
 {
-  GstMcLoad load = { 0 };
+  GstMcLoad load = { .device = device };
   /* In order with the caps, which the answers depend on. */
   const GstQueryType type = GST_QUERY_MAKE_TYPE (QUERY_NUMBER, GST_QUERY_TYPE_DOWNSTREAM | GST_QUERY_TYPE_SERIALIZED);
   g_autoptr (GstQuery) query =
@@ -30,7 +30,7 @@ gst_mc_load_ask (GstPad *srcpad)
   return load;
 }
 
-void
+const McDevice *
 gst_mc_load_answer (GstQuery *query, GstMcLoad share)
 {
   const GstStructure *question = gst_query_get_structure (query);
@@ -38,8 +38,9 @@ gst_mc_load_answer (GstQuery *query, GstMcLoad share)
 
   if (question == NULL || !gst_structure_has_name (question, "mc-load")
       || !gst_structure_get (question, "load", G_TYPE_POINTER, &load, NULL))
-    return;
+    return NULL;
   gst_mc_load_add (load, share);
+  return load->device;
 }
 
 guint64

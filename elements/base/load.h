@@ -14,17 +14,18 @@ G_BEGIN_DECLS
 typedef struct {
   double operations, bytes; /* on the rows' device */
   double host_seconds;
-  gboolean reports; /* some sink there says if the run is cut short */
+  const McDevice *device; /* set by whoever asks */
+  gboolean reports;       /* some sink there says if the run is cut short */
 } GstMcLoad;
 
 void gst_mc_load_add (GstMcLoad *load, GstMcLoad share);
 
 /* The load of everything after the pad, which must have sent its caps. */
-GstMcLoad gst_mc_load_ask (GstPad *srcpad);
+GstMcLoad gst_mc_load_ask (GstPad *srcpad, const McDevice *device);
 
 /* Adds a share if the query is that question. The caller passes it on and answers FALSE, so that it visits every
- * branch of a tee. */
-void gst_mc_load_answer (GstQuery *query, GstMcLoad share);
+ * branch of a tee. Gives the rows' device, or NULL for another query. */
+const McDevice *gst_mc_load_answer (GstQuery *query, GstMcLoad share);
 
 /* The rows in a slice: many enough to be efficient, few enough to stop soon and to need little memory. */
 guint64 gst_mc_load_slice (const GstMcLoad *load, const McDevice *device);

@@ -40,9 +40,12 @@ gst_mc_memory_stage (GstMemory *memory, GError **error)
 gboolean
 gst_mc_memory_commit (GstMemory *memory, GError **error)
 {
-  const Memory *owner = owner_of (memory);
-  return !owner->device.is_gpu
-         || mc_device_upload (&owner->device, owner->data, owner->host_copy.data, memory->maxsize, error);
+  Memory *owner = owner_of (memory);
+  g_auto (McScratch) staged = owner->host_copy;
+
+  /* Freed at once, its pages are still mapped when the next slice asks for as many. */
+  owner->host_copy.data = NULL;
+  return !owner->device.is_gpu || mc_device_upload (&owner->device, owner->data, staged.data, memory->maxsize, error);
 }
 
 gconstpointer

@@ -269,8 +269,12 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
 static gboolean
 sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
-  if (GST_QUERY_IS_SERIALIZED (query))
-    gst_mc_load_answer (query, gst_mc_stage_load ((GstMcStage *) parent));
+  GstMcStage *stage = (GstMcStage *) parent;
+  const McDevice *device =
+      GST_QUERY_IS_SERIALIZED (query) ? gst_mc_load_answer (query, gst_mc_stage_load (stage)) : NULL;
+
+  if (device != NULL && stage->input.facts != NULL && gst_mc_info_of (stage)->warm_up != NULL)
+    gst_mc_info_of (stage)->warm_up (stage, device);
   return gst_pad_query_default (pad, parent, query);
 }
 

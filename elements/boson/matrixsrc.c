@@ -5,6 +5,7 @@
 #include "elements/base/creator.h"
 #include "elements/boson/elements.h"
 #include "elements/formats/matrixfile.h"
+#include "kernels/core/parallel.h"
 
 typedef struct {
   GstMcCreator creator;
@@ -43,16 +44,42 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
   return gst_mc_schema_add (schema, matrix, error);
 }
 
+typedef struct {
+  const GstMcMatrixFile *file;
+  gsize first;
+  char *matrices;
+  GError **failure; /* the first of any thread's */
+} Reading;
+
+static void
+read_range (const void *data, gsize begin, gsize end, int thread G_GNUC_UNUSED)
+{
+  const Reading *reading = data;
+  const GstMcMatrixFile *file = reading->file;
+  char *matrices = reading->matrices + begin * file->rows * file->columns * mc_type_size (file->type);
+  GError *error = NULL;
+
+  if (!gst_mc_matrix_file_read (file, (reading->first + begin) * file->rows, (end - begin) * file->rows, file->type,
+                                matrices, &error)
+      && !g_atomic_pointer_compare_and_exchange (reading->failure, NULL, error))
+    g_error_free (error);
+}
+
+/* For small matrices, reading takes longer than anything that follows, so every thread does some. */
 static gboolean
 process (gpointer element, GstMcTable *table, GError **error)
 {
-  const GstMcMatrixFile *file = ((Source *) element)->file;
-  gpointer matrices = gst_mc_table_stage (table, "matrix", error);
+  GError *failure = NULL;
+  const Reading reading = { ((Source *) element)->file, table->first, gst_mc_table_stage (table, "matrix", error),
+                            &failure };
 
-  return matrices != NULL
-         && gst_mc_matrix_file_read (file, table->first * file->rows, table->rows * file->rows, file->type, matrices,
-                                     error)
-         && gst_mc_table_commit (table, "matrix", error);
+  if (reading.matrices == NULL)
+    return FALSE;
+  mc_parallel_for (&table->device, table->rows, 1, (double) gst_mc_column_bytes (&table->columns[0]), read_range,
+                   &reading);
+  if (failure != NULL)
+    g_propagate_error (error, failure);
+  return failure == NULL && gst_mc_table_commit (table, "matrix", error);
 }
 
 static void

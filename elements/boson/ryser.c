@@ -29,6 +29,14 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
   return gst_mc_schema_add (schema, (GstMcColumn){ .name = "permanent", .type = matrix->type }, error);
 }
 
+/* A device that fails now will fail again on the first rows, and be reported then. */
+static void
+warm_up (gpointer element, const McDevice *device)
+{
+  const McMatrices *shape = &((Ryser *) element)->shape;
+  mc_permanents_load (device, shape->entries, shape->size, NULL);
+}
+
 static gboolean
 process (gpointer element, GstMcTable *table, GError **error)
 {
@@ -48,5 +56,6 @@ const GstMcInfo gst_mc_ryser = {
   .takes = GST_MC_TABLE,
   .gives = GST_MC_TABLE,
   .describe = describe,
+  .warm_up = warm_up,
   .process = process,
 };

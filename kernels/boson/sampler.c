@@ -59,20 +59,20 @@ shoot (McShotJob job, const McStop *stop, GError **error)
   const McDevice *device = &job.circuit.device;
   const McSamplerBackend *backend = MC_BACKEND (mc_sampler, device);
   const int photons = job.circuit.photons;
-  const double first_cost = mc_sampler_cost (&job.experiment, MIN (photons, MC_FIRST_PHOTONS), job.circuit.modes);
+  const double first_cost = mc_sampler_cost (&job.experiment, MIN (photons, MC_MINORS_MOST_ALONE), job.circuit.modes);
   g_auto (McScratch) shots = { 0 };
   g_auto (McScratch) minors = { 0 };
   gsize unfinished = job.count;
 
-  if (photons > MC_FIRST_PHOTONS
+  if (photons > MC_MINORS_MOST_ALONE
       && !(mc_scratch_alloc (&shots, device, job.count * sizeof (McShot), error)
            && mc_minors_alloc (&job.batch, &minors, device, job.count, photons, error)))
     return FALSE;
   job.shots = shots.data;
-  if (!backend->begin (device, &job, (job.count + backend->lanes - 1) / backend->lanes, first_cost * backend->lanes,
-                       error))
+  if (!(photons <= MC_FIRST_PHOTONS ? backend->begin_few : backend->begin) (
+          device, &job, (job.count + backend->lanes - 1) / backend->lanes, first_cost * backend->lanes, error))
     return FALSE;
-  for (int k = MC_FIRST_PHOTONS + 1; k <= photons && unfinished > 0; k++)
+  for (int k = MC_MINORS_MOST_ALONE + 1; k <= photons && unfinished > 0; k++)
     if (!mc_minors_begin (&job.batch, device, k, error) || !backend->enter (device, &job, job.count, 100.0 * k, error)
         || !mc_minors_sum (&job.batch, device, &unfinished, stop, error)
         || !backend->place (device, &job, unfinished, 60.0 * k * k, error))
@@ -87,7 +87,7 @@ shots_at_once (const McShotJob *job)
   const int photons = job->circuit.photons;
   const gsize room = device->is_gpu ? SCRATCH_BYTES_ON_GPU : (gsize) SCRATCH_BYTES_PER_THREAD * device->threads;
   const gsize bytes = (job->width + 3) * sizeof (int32_t)
-                      + (photons > MC_FIRST_PHOTONS ? sizeof (McShot) + mc_minors_bytes_each (photons) : 0);
+                      + (photons > MC_MINORS_MOST_ALONE ? sizeof (McShot) + mc_minors_bytes_each (photons) : 0);
   const double in_time =
       ROUND_SECONDS * mc_device_speed (device) / mc_sampler_cost (&job->experiment, photons, job->circuit.modes);
 

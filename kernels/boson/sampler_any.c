@@ -2,6 +2,7 @@
 #include "kernels/core/each.h"
 #include "kernels/permanent/expansion.h"
 #include "kernels/permanent/minors_plan.h"
+#include "kernels/permanent/minors_sum.h"
 
 /* A shot in each lane. Those with fewer photons go through the motions on photon 0 and mode 0. */
 typedef struct {
@@ -55,7 +56,30 @@ place_first_photons (const McCircuit *circuit, Lanes *lanes)
 }
 
 MC_INLINE void
-begin_stage (const McShotJob *job, size_t item)
+place_next_photons (const McShotJob *job, const McShotDraws *draws, McShot *shot)
+{
+  McMinorsJob alone = { job->batch, 1, 0, 0, 0, 0 };
+
+  MC_UNROLL_ON_GPU
+  for (int count = MC_FIRST_PHOTONS + 1; count <= MC_MINORS_MOST_ALONE; count++) {
+    McComplex minors[MC_MINORS_MOST_ALONE];
+    McMinorsPlan plan;
+    McMinorsWork work;
+
+    if (count > shot->interfering)
+      break;
+    alone.batch.columns = count;
+    mc_minors_plan (&plan, 0, count, shot->mode, shot->photon);
+    mc_minors_sum_slot (&work, &alone, &plan, 0, count, 0, 1);
+    MC_UNROLL_ON_GPU
+    for (int l = 0; l < count; l++)
+      minors[l] = mc_minors_of_all_lanes (&work, l);
+    shot->mode[count - 1] = mc_shot_place (&job->circuit, draws, count, work.column, minors);
+  }
+}
+
+MC_INLINE void
+begin_shots (const McShotJob *job, size_t item, bool few)
 {
   const size_t first = item * MC_LANES;
   McShot own[MC_LANES];
@@ -77,17 +101,26 @@ begin_stage (const McShotJob *job, size_t item)
   place_first_photons (&job->circuit, &lanes);
 
   for (int lane = 0; lane < MC_LANES && first + lane < job->count; lane++) {
-    if (job->shots == NULL) {
+    if (!few)
+      place_next_photons (job, &lanes.draws[lane], &own[lane]);
+    if (few || job->shots == NULL)
       mc_shot_detect (job, first + lane, &own[lane]);
-      continue;
-    }
-    McShot *kept = job->shots + first + lane;
-    kept->interfering = own[lane].interfering;
-    for (int i = 0; i < own[lane].interfering; i++)
-      kept->photon[i] = own[lane].photon[i];
-    for (int i = 0; i < job->width; i++)
-      kept->mode[i] = own[lane].mode[i];
+    else
+      job->shots[first + lane] = own[lane];
   }
+}
+
+/* Apart, so that the shots of few photons need fewer registers. */
+MC_INLINE void
+begin_few_stage (const McShotJob *job, size_t item)
+{
+  begin_shots (job, item, true);
+}
+
+MC_INLINE void
+begin_stage (const McShotJob *job, size_t item)
+{
+  begin_shots (job, item, false);
 }
 
 MC_INLINE void
@@ -121,10 +154,7 @@ place_stage (const McShotJob *job, size_t entered)
 MC_INLINE void
 detect_stage (const McShotJob *job, size_t index)
 {
-  McShot shot;
-
-  for (int i = 0; i < job->width; i++)
-    shot.mode[i] = job->shots[index].mode[i];
+  McShot shot = job->shots[index];
   mc_shot_detect (job, index, &shot);
 }
 
@@ -146,10 +176,11 @@ keep_stage (const McKeepJob *job, size_t which)
     mc_atomic_add (&job->totals->unneeded, best - 1);
 }
 
+MC_DEFINE_EACH (begin_few, McShotJob, begin_few_stage)
 MC_DEFINE_EACH (begin, McShotJob, begin_stage)
 MC_DEFINE_EACH (enter, McShotJob, enter_stage)
 MC_DEFINE_EACH (place, McShotJob, place_stage)
 MC_DEFINE_EACH (detect, McShotJob, detect_stage)
 MC_DEFINE_EACH (keep, McKeepJob, keep_stage)
 
-const McSamplerBackend MC_THIS_BACKEND (mc_sampler) = { MC_LANES, begin, enter, place, detect, keep };
+const McSamplerBackend MC_THIS_BACKEND (mc_sampler) = { MC_LANES, begin_few, begin, enter, place, detect, keep };

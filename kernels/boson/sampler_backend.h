@@ -7,11 +7,12 @@
 
 G_BEGIN_DECLS
 
-/* The photons of a shot that are placed in registers; the minors of later ones need a batch. */
-#define MC_FIRST_PHOTONS (MC_MINORS_LEAST_COLUMNS - 1)
+/* A shot's first photons are placed by expansion, and the next up to MC_MINORS_MOST_ALONE by the same thread. The
+ * minors of later ones need a batch. */
+#define MC_FIRST_PHOTONS 6
 
 /* One attempt under way. */
-typedef struct {
+typedef struct __attribute__ ((aligned (16))) {
   uint8_t interfering;
   uint8_t photon[MC_SAMPLER_MAX_PHOTONS];    /* those that interfere, in random order */
   uint16_t mode[2 * MC_SAMPLER_MAX_PHOTONS]; /* theirs from the start, and those of the others from the end */
@@ -29,7 +30,7 @@ typedef struct {
   uint32_t tries;
   uint64_t first_attempt;
   size_t count;
-  McShot *shots; /* NULL with no more than MC_FIRST_PHOTONS */
+  McShot *shots; /* NULL with no more than MC_MINORS_MOST_ALONE photons */
   McMinorsBatch batch;
   int32_t *rows;  /* [count][width] */
   uint32_t *best; /* for each pending sample, `tries` less its first accepted try, or 0; NULL if all are accepted */
@@ -50,6 +51,7 @@ typedef struct {
 typedef struct {
   /* Emits each shot and places its first photons. An item is as many shots as there are lanes. */
   int lanes;
+  MC_EACH (begin_few, McShotJob); /* with no more than MC_FIRST_PHOTONS */
   MC_EACH (begin, McShotJob);
   MC_EACH (enter, McShotJob);
   MC_EACH (place, McShotJob);

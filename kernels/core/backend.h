@@ -39,7 +39,7 @@
   gboolean (*name) (const McDevice *device, const Job *job, gsize count, double cost, GError **error)
 
 /* Long work is cut into launches of about this length, between which it can be stopped. */
-#define MC_LAUNCH_SECONDS 0.04
+#define MC_LAUNCH_SECONDS 0.1
 
 /* Switches on a value in order to expand `statement (value)` with it as a constant. */
 #define MC_CASE(value, statement)                                                                                      \

@@ -79,6 +79,13 @@ mc_abs (McReal value)
   return fabs (value);
 }
 
+/* The larger magnitude, perhaps with only its leading 20 bits. */
+MC_INLINE McReal
+mc_rough_max (McReal a, McReal b)
+{
+  return __hiloint2double (max (__double2hiint (a) & INT32_MAX, __double2hiint (b) & INT32_MAX), 0);
+}
+
 MC_INLINE void
 mc_multiply_words (McWord word, uint32_t factor, McWord *high, McWord *low)
 {
@@ -137,6 +144,12 @@ MC_INLINE McReal
 mc_abs (McReal value)
 {
   return (McReal) ((McBits) value & INT64_MAX);
+}
+
+MC_INLINE McReal
+mc_rough_max (McReal a, McReal b)
+{
+  return MC_CHOOSE (mc_abs (a) > mc_abs (b), mc_abs (a), mc_abs (b));
 }
 
 MC_INLINE void

@@ -47,7 +47,7 @@ mc_multiply (McField field, McNumber a, McNumber b)
 {
   if (field == MC_REAL)
     return mc_real_number (a.re * b.re);
-  return mc_number (a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
+  return mc_number (a.re * b.re - a.im * b.im, a.im * b.re + a.re * b.im);
 }
 
 /* a·b + c, bracketed so that it is four fused multiply-adds. */
@@ -56,7 +56,7 @@ mc_multiply_add (McField field, McNumber a, McNumber b, McNumber c)
 {
   if (field == MC_REAL)
     return mc_real_number (a.re * b.re + c.re);
-  return mc_number (a.re * b.re + (c.re - a.im * b.im), a.re * b.im + (c.im + a.im * b.re));
+  return mc_number (a.re * b.re + (c.re - a.im * b.im), a.im * b.re + (c.im + a.re * b.im));
 }
 
 MC_INLINE McReal

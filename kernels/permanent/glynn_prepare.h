@@ -75,9 +75,23 @@ MC_INLINE McReal
 mc_glynn_line_norm (McField field, int size, const McReal *line, int step)
 {
   McReal norm = mc_splat (0);
+  MC_UNROLL_LOADS
   for (int k = 0; k < size; k++)
     norm += mc_magnitude (field, mc_get (field, line, k * step));
   return norm;
+}
+
+/* The largest part of any entry, to a few digits. Unlike a sum, it takes a GPU no floating-point operation. */
+MC_INLINE McReal
+mc_glynn_line_peak (McField field, int size, const McReal *line, int step)
+{
+  McReal peak = mc_splat (0);
+  MC_UNROLL_ON_GPU
+  for (int k = 0; k < size; k++) {
+    const McNumber entry = mc_get (field, line, k * step);
+    peak = mc_rough_max (peak, field == MC_COMPLEX ? mc_rough_max (entry.re, entry.im) : entry.re);
+  }
+  return peak;
 }
 
 /* The power of two that brings a row or column nearest to the first one. Measuring from the first leaves a matrix that
@@ -102,6 +116,7 @@ mc_glynn_balance_lines (McField field, const McGlynn *glynn, int line_step, int 
     McReal *entries = glynn->columns + line * line_step * field;
     const McReal factor = mc_glynn_balancing_factor (glynn->norms[line], glynn->norms[0], &glynn->exponents[line]);
 
+    MC_UNROLL_LOADS
     for (int k = 0; k < glynn->size; k++)
       mc_put (field, entries, k * entry_step, mc_scale (mc_get (field, entries, k * entry_step), factor));
   }
@@ -126,9 +141,8 @@ typedef struct {
 
 /* Replaces a column's first entry by a pivot near 1 in magnitude. */
 MC_INLINE McPivotScale
-mc_glynn_choose_pivot (McField field, int size, McReal *column, McBits *exponent)
+mc_glynn_choose_pivot (McField field, McReal norm, McReal *column, McBits *exponent)
 {
-  const McReal norm = mc_glynn_line_norm (field, size, column, 1);
   const McReal to_unit = mc_power_of_two (-mc_exponent (norm));
   McNumber pivot = mc_scale (mc_get (field, column, 0), to_unit);
 
@@ -177,8 +191,9 @@ mc_glynn_divide_carefully (McField field, const McGlynn *glynn)
 
   /* Both parts of a scale travel in one slot of the scratch. */
   for (int j = glynn->member; j < glynn->size; j += glynn->team) {
+    McReal *column = mc_glynn_column (field, glynn, j);
     const McPivotScale scale =
-        mc_glynn_choose_pivot (field, glynn->size, mc_glynn_column (field, glynn, j), &glynn->exponents[j]);
+        mc_glynn_choose_pivot (field, mc_glynn_line_norm (field, glynn->size, column, 1), column, &glynn->exponents[j]);
     glynn->norms[j] = mc_from_bits (scale.to_unit * 256 + scale.growth);
   }
   mc_team_wait (glynn->team);
@@ -198,7 +213,8 @@ mc_glynn_divide_carefully (McField field, const McGlynn *glynn)
 MC_INLINE void
 mc_glynn_divide_quickly (McField field, int size, McReal *column, McBits *exponent)
 {
-  mc_glynn_divide (field, size, column, mc_glynn_choose_pivot (field, size, column, exponent), false);
+  mc_glynn_divide (field, size, column,
+                   mc_glynn_choose_pivot (field, mc_glynn_line_peak (field, size, column, 1), column, exponent), false);
 }
 
 /* As mc_glynn_divide does, without a pivot. */

@@ -39,7 +39,7 @@ __launch_bounds__ (BLOCK) sum_kernel (McMinorsJob job)
   const int together = min (MC_WARP, team << min (job.slot_bits, WARP_BITS));
   McMinorsWork work;
 
-  mc_minors_sum_slot (&work, &job, matrix, item & ((1ULL << job.slot_bits) - 1), owned, member, team);
+  mc_minors_sum_slot (&work, &job, job.batch.plans + matrix, item & ((1ULL << job.slot_bits) - 1), owned, member, team);
   MC_UNROLL
   for (int own = 0; own < owned; own++) {
     McNumber minor = work.minors[own];
@@ -54,7 +54,7 @@ __launch_bounds__ (BLOCK) sum_kernel (McMinorsJob job)
 }
 
 /* Goes through the shapes in order of the columns that they hold. */
-template <int owned = MC_MINORS_LEAST_COLUMNS, int team = 1>
+template <int owned = MC_MINORS_MOST_ALONE / 2 + 1, int team = 2>
 static gboolean
 sum_with (const McDevice *device, const McMinorsJob *job, GError **error)
 {

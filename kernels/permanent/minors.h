@@ -8,11 +8,12 @@
 
 G_BEGIN_DECLS
 
-#define MC_MINORS_LEAST_COLUMNS 7
-/* Up to here a GPU thread has a matrix to itself, and its warp is faster if repeats are left as they are. */
+/* So many columns fit in a GPU thread's registers. Batches are for more. */
+#define MC_MINORS_MOST_ALONE 10
+/* Up to here a GPU thread shares its warp with other matrices, which is faster if repeats are left as they are. */
 #define MC_MINORS_MOST_UNMERGED 12
 
-typedef struct {
+typedef struct __attribute__ ((aligned (16))) {
   uint64_t terms;
   uint32_t owner;   /* for the caller */
   uint8_t distinct; /* rows. The last is the one that is held fixed, */
@@ -38,7 +39,7 @@ typedef struct {
   /* [count][columns]: the permanent without that column, times plan.terms · Π times^(times/2 + ½)/times! over the rows,
    * where the fixed row has no ½. */
   McComplex *minors;
-  const McComplex *roots; /* √m · exp(2πi·d/(m + 1)), at m(m + 1)/2 + d */
+  const McComplex *roots; /* √m · exp(2πi·d/(m + 1)), at m(m + 1)/2 + d. Only repeats need it */
 } McMinorsBatch;
 
 /* Places the batch's arrays, with room for so many matrices of so many columns, in `memory`. */

@@ -22,16 +22,14 @@ sum_range (const void *data, gsize begin, gsize end, int thread G_GNUC_UNUSED)
   const int columns = job->batch.columns;
   McMinorsWork work;
 
-  if (columns < MC_MINORS_LEAST_COLUMNS)
+  if (columns <= MC_MINORS_MOST_ALONE)
     g_assert_not_reached ();
   for (gsize item = begin; item < end; item++) {
     const gsize matrix = item >> job->slot_bits;
 
-    mc_minors_sum_slot (&work, job, matrix, item - (matrix << job->slot_bits), columns, 0, 1);
+    mc_minors_sum_slot (&work, job, job->batch.plans + matrix, item - (matrix << job->slot_bits), columns, 0, 1);
     for (int column = 0; column < columns; column++) {
-      McComplex total = { 0, 0 };
-      for (int lane = 0; lane < MC_LANES; lane++)
-        total = (McComplex){ total.re + work.minors[column].re[lane], total.im + work.minors[column].im[lane] };
+      const McComplex total = mc_minors_of_all_lanes (&work, column);
       mc_minors_store (job->batch.minors + matrix * columns + column, total.re, total.im, job->slot_bits == 0);
     }
   }

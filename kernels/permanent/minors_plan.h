@@ -50,18 +50,25 @@ mc_plan_order_rows (McMinorsPlan *plan)
 
 /* `rows` has one entry fewer than `columns`. */
 MC_INLINE void
-mc_minors_enter (const McMinorsBatch *batch, uint32_t owner, const uint16_t *rows, const uint8_t *columns)
+mc_minors_plan (McMinorsPlan *plan, uint32_t owner, int count, const uint16_t *rows, const uint8_t *columns)
 {
-  const bool merged = batch->columns > MC_MINORS_MOST_UNMERGED;
-  McMinorsPlan *plan = batch->plans + mc_atomic_increment (&batch->totals->count);
-
   plan->owner = owner;
   plan->distinct = 0;
-  for (int i = 0; i < batch->columns; i++)
+  for (int i = 0; i < count; i++)
     plan->column[i] = columns[i];
-  for (int i = 0; i < batch->columns - 1; i++)
-    mc_plan_add_row (plan, rows[i], merged);
+  for (int i = 0; i < count - 1; i++)
+    mc_plan_add_row (plan, rows[i], count > MC_MINORS_MOST_UNMERGED);
   mc_plan_order_rows (plan);
-  if (merged)
-    mc_atomic_add (&batch->totals->terms, (double) plan->terms);
+}
+
+/* The plan is made apart, since a GPU is slow at single bytes that lie far from its other threads'. */
+MC_INLINE void
+mc_minors_enter (const McMinorsBatch *batch, uint32_t owner, const uint16_t *rows, const uint8_t *columns)
+{
+  McMinorsPlan plan;
+
+  mc_minors_plan (&plan, owner, batch->columns, rows, columns);
+  batch->plans[mc_atomic_increment (&batch->totals->count)] = plan;
+  if (batch->columns > MC_MINORS_MOST_UNMERGED)
+    mc_atomic_add (&batch->totals->terms, (double) plan.terms);
 }

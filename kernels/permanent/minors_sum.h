@@ -13,7 +13,7 @@
 #include "kernels/core/number.h"
 #include "kernels/permanent/minors_backend.h"
 
-#define MC_MINORS_MOST_OWNED (MC_LANES == 1 ? 10 : MC_PERMANENT_MAX_SIZE)
+#define MC_MINORS_MOST_OWNED (MC_LANES == 1 ? MC_MINORS_MOST_ALONE : MC_PERMANENT_MAX_SIZE)
 /* Long enough to repay starting a part, and short enough that the running sums do not drift. */
 #define MC_MINORS_MOST_WALKED 8
 #define MC_MINORS_LEAST_WALKED 4
@@ -79,7 +79,8 @@ mc_minors_start_part (McMinorsWork *work, int owned, const McMinorsPlan *plan, c
     weight = mc_multiply (MC_COMPLEX, weight, z);
   }
   const int fixed = plan->times[plan->distinct - 1];
-  mc_minors_add_scaled_row (work, owned, plan->row[plan->distinct - 1], mc_splat (roots[fixed * (fixed + 1) / 2].re));
+  mc_minors_add_scaled_row (work, owned, plan->row[plan->distinct - 1],
+                            mc_splat (fixed > 1 ? roots[fixed * (fixed + 1) / 2].re : 1));
   return weight;
 }
 
@@ -134,11 +135,11 @@ mc_minors_choose_walk (const McMinorsPlan *plan, int lane_bits)
 
 /* Leaves in work->minors the sum of one slot's parts. */
 MC_INLINE void
-mc_minors_sum_slot (McMinorsWork *work, const McMinorsJob *job, size_t matrix, uint64_t slot, int owned, int member,
-                    int team)
+mc_minors_sum_slot (McMinorsWork *work, const McMinorsJob *job, const McMinorsPlan *plan, uint64_t slot, int owned,
+                    int member, int team)
 {
   const McMinorsBatch *batch = &job->batch;
-  const McMinorsPlan *plan = batch->plans + matrix;
+
   const int lane_bits = job->slot_bits + job->share_bits + mc_lowest_bit (MC_LANES);
   const int walked = mc_minors_choose_walk (plan, lane_bits);
   const int64_t parts = (int64_t) (plan->terms >> walked);
@@ -159,6 +160,18 @@ mc_minors_sum_slot (McMinorsWork *work, const McMinorsJob *job, size_t matrix, u
     mc_minors_walk (work, owned, team, plan, walked,
                     mc_scale (weight, MC_CHOOSE (part < parts, mc_splat (1), mc_splat (0))));
   }
+}
+
+MC_INLINE McComplex
+mc_minors_of_all_lanes (const McMinorsWork *work, int own)
+{
+  McComplex total = { MC_LANE (work->minors[own].re, 0), MC_LANE (work->minors[own].im, 0) };
+
+  for (int lane = 1; lane < MC_LANES; lane++) {
+    total.re += MC_LANE (work->minors[own].re, lane);
+    total.im += MC_LANE (work->minors[own].im, lane);
+  }
+  return total;
 }
 
 MC_INLINE void

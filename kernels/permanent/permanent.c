@@ -84,3 +84,24 @@ mc_permanents (const McDevice *device, const McMatrices *matrices, void *permane
     return FALSE;
   return done || sum_in_launches (device, &pitched, permanents, stop, error);
 }
+
+gboolean
+mc_permanents_load (const McDevice *device, McEntries entries, int size, GError **error)
+{
+  enum { LIKE_ALL_LARGER = 20 };
+  double identity[LIKE_ALL_LARGER][LIKE_ALL_LARGER * MC_COMPLEX] = { 0 };
+  const McField stored = MC_STORED_FIELD_OF (entries);
+  g_auto (McScratch) memory = { device, NULL };
+
+  if (!device->is_gpu)
+    return TRUE;
+  for (int i = 0; i < LIKE_ALL_LARGER; i++)
+    identity[i][i * stored] = 1;
+  if (!mc_scratch_alloc (&memory, device, sizeof identity + sizeof (McComplex), error)
+      || !mc_device_upload (device, memory.data, identity, sizeof identity, error))
+    return FALSE;
+  const McMatrices matrices = {
+    entries, MIN (size, LIKE_ALL_LARGER), 1, memory.data, NULL, LIKE_ALL_LARGER * MC_COMPLEX / (int) stored, FALSE
+  };
+  return mc_permanents (device, &matrices, (char *) memory.data + sizeof identity, NULL, error);
+}

@@ -5,9 +5,9 @@
 
 constexpr int BLOCK = 128;
 constexpr int BLOCKS_PER_MULTIPROCESSOR = 2;
-constexpr int ONE_BLOCK_BLOCKS = 3;
-/* A walk this long takes under a millisecond. */
-constexpr int MOST_WALKED_SIGNS = 6;
+constexpr int ONE_BLOCK_WARPS = 12;
+/* A walk this long takes about a millisecond. */
+constexpr int MOST_WALKED_SIGNS = 7;
 
 template <McEntries entries, int size>
 static __global__ void
@@ -68,6 +68,36 @@ block_bits (McEntries entries, int size)
   return MC_GLYNN_BLOCK_BITS (MC_FIELD_OF (entries), size);
 }
 
+/* Rows that are already close, as in most matrices, are left as they are. */
+template <McField field, int size, int team, int owned>
+static __device__ __forceinline__ void
+balance_in_registers (double (&columns)[owned][size * field], McBits *exponent)
+{
+  constexpr int factor_of_eight = 3 << 20;
+  int peaks[size]; /* their upper words */
+  int lowest = INT32_MAX;
+  int highest = 0;
+
+  MC_UNROLL
+  for (int i = 0; i < size; i++) {
+    peaks[i] = __double2hiint (mc_glynn_line_peak (field, owned, columns[0] + i * field, size));
+    for (int distance = team / 2; distance > 0; distance /= 2)
+      peaks[i] = max (peaks[i], __shfl_xor_sync (~0U, peaks[i], distance));
+    lowest = min (lowest, peaks[i]);
+    highest = max (highest, peaks[i]);
+  }
+  if (highest - lowest < factor_of_eight)
+    return;
+  MC_UNROLL
+  for (int i = 0; i < size; i++) {
+    const double factor =
+        mc_glynn_balancing_factor (__hiloint2double (peaks[i], 0), __hiloint2double (peaks[0], 0), exponent);
+    MC_UNROLL
+    for (int k = 0; k < owned; k++)
+      mc_put (field, columns[k], i, mc_scale (mc_get (field, columns[k], i), factor));
+  }
+}
+
 /* mc_glynn_prepare for a size known at compile time: a thread's columns stay in registers until they are ready. */
 template <McEntries entries, int size, int team>
 static __device__ __forceinline__ void
@@ -77,7 +107,6 @@ prepare_in_registers (const McGlynn *glynn, const McMatrices *matrices, size_t m
   constexpr int owned = (size + team - 1) / team;
   __align__ (16) double columns[owned][size * field];
   McBits exponent = 0;
-  double first_norm = 0;
 
   MC_UNROLL
   for (int i = 0; i < size; i++) {
@@ -88,15 +117,8 @@ prepare_in_registers (const McGlynn *glynn, const McMatrices *matrices, size_t m
       mc_put (field, columns[k], i, j < size ? mc_row_entry (entries, &row, j) : mc_real_number (0));
     }
   }
-  MC_UNROLL
-  for (int i = 0; i < size && !matrices->balanced; i++) {
-    const double norm = mc_team_sum (mc_glynn_line_norm (field, owned, columns[0] + i * field, size), team);
-    first_norm = i == 0 ? norm : first_norm;
-    const double factor = mc_glynn_balancing_factor (norm, first_norm, &exponent);
-    MC_UNROLL
-    for (int k = 0; k < owned; k++)
-      mc_put (field, columns[k], i, mc_scale (mc_get (field, columns[k], i), factor));
-  }
+  if (!matrices->balanced)
+    balance_in_registers<field, size, team, owned> (columns, &exponent);
   MC_UNROLL
   for (int k = 0; k < owned; k++) {
     const int j = k * team + glynn->member;
@@ -116,11 +138,11 @@ prepare_in_registers (const McGlynn *glynn, const McMatrices *matrices, size_t m
  */
 template <McEntries entries, int size>
 static __global__ void
-__launch_bounds__ (BLOCK, ONE_BLOCK_BLOCKS) one_block_kernel (McMatrices matrices, double *permanents)
+__launch_bounds__ (MC_WARP, ONE_BLOCK_WARPS) one_block_kernel (McMatrices matrices, double *permanents)
 {
   constexpr McField field = MC_FIELD_OF (entries);
   constexpr int team = 1 << block_bits (entries, size);
-  __shared__ __align__ (16) double workspaces[BLOCK / team][MC_GLYNN_WORKSPACE (field, size, team)];
+  __shared__ __align__ (16) double workspaces[MC_WARP / team][MC_GLYNN_WORKSPACE (field, size, team)];
   const size_t matrix = mc_thread_index () / team;
   const McGlynn glynn = mc_glynn_at (field, false, size, threadIdx.x % team, team, workspaces[threadIdx.x / team]);
 
@@ -141,8 +163,8 @@ sum_one_block_each (const McDevice *device, const McMatrices *matrices, double *
     if (matrices->size > size)
       return sum_one_block_each<entries, size + 1> (device, matrices, permanents, error);
   return mc_launch (device, one_block_kernel<entries, size>,
-                    mc_blocks_for (matrices->count << block_bits (entries, size), BLOCK), BLOCK, 0, error, *matrices,
-                    permanents);
+                    mc_blocks_for (matrices->count << block_bits (entries, size), MC_WARP), MC_WARP, 0, error,
+                    *matrices, permanents);
 }
 
 /* A block for each matrix: its threads add a share of the pieces each, and the first adds those up. */

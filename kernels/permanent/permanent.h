@@ -31,6 +31,9 @@ typedef struct {
 gboolean mc_permanents (const McDevice *device, const McMatrices *matrices, void *permanents, const McStop *stop,
                         GError **error);
 
+/* Has a GPU load its code for such matrices now. That takes longer than a 30×30 permanent. */
+gboolean mc_permanents_load (const McDevice *device, McEntries entries, int size, GError **error);
+
 /* Matrices `first` onwards, at most `most` of them. The pitch must be set. */
 McMatrices mc_matrices_slice (const McMatrices *matrices, gsize first, gsize most);
 
