@@ -18,9 +18,11 @@ kernel_sources = files(
   'permanent/minors.c',
   'permanent/permanent.c',
   'permanent/repeats.c',
+  'permanent/rescale.c',
   'random/alias.c',
 )
-any_sources = files('boson/fock_any.c', 'boson/probability_any.c', 'boson/sampler_any.c', 'permanent/repeats_any.c')
+any_sources = files('boson/fock_any.c', 'boson/probability_any.c', 'boson/sampler_any.c', 'permanent/repeats_any.c',
+  'permanent/rescale_any.c')
 # Compiled once for each instruction set.
 simd_sources = any_sources + files('boson/bmcte_cpu.c', 'histogram/tally_cpu.c', 'permanent/minors_cpu.c',
   'permanent/permanent_cpu.c')

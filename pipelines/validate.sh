@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # validate.sh [UNITARY SAMPLES INPUT]: weighs measured patterns, as bosons against distinguishable photons. Without
 # arguments it first simulates a chip and a measurement. In validation.h5, a log_ratio_sum well above 0 favours bosons,
-# and forbidden counts the shots that bosons cannot give.
+# and forbidden counts the shots that bosons cannot give. The samples must include bunched shots; see docs/sampling.md.
 set -euo pipefail
 
 unitary=${1:-chip.csv} samples=${2:-measured.csv} input=${3:-1,1,1,1,0,0,0,0,0,0,0,0}

@@ -15,6 +15,7 @@ typedef struct {
   guint64 first, units; /* the range of work that it covers within its problem; also the buffer's offsets */
   GstBuffer *problem;   /* NULL where the rows have none */
   McTotals totals;      /* of the rows that a histogram has counted */
+  gboolean is_flat;     /* its matrices are known to be as MC_SCALING_FLAT says */
   GstMcCounters counters;
   int count;
   GstMcColumn columns[GST_MC_MAX_COLUMNS];

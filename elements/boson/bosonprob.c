@@ -26,6 +26,9 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
     return mc_fail (error, MC_ERROR_SETTING,
                     "indistinguishability=%g: between 0 and 1 it takes at most %d photons, not %d", self->visibility,
                     MC_PARTLY_DISTINGUISHABLE_MAX_PHOTONS, photons);
+  if (gst_mc_schema_find (schema, "log_ratio") != NULL)
+    return mc_fail (error, MC_ERROR_INPUT,
+                    "the rows already have probabilities; pass them through h5sink columns=modes first");
   self->stage.cost = mc_probability_cost (photons, self->visibility);
   return gst_mc_schema_add (schema, (GstMcColumn){ .name = "probability", .type = MC_FLOAT64 }, error)
          && gst_mc_schema_add (schema, (GstMcColumn){ .name = "log_ratio", .type = MC_FLOAT64 }, error);

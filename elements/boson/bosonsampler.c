@@ -37,7 +37,7 @@ static const GstMcSetting settings[] = {
 };
 
 static gboolean
-load_rule (Sampler *self, int modes, GError **error)
+load_rule (Sampler *self, int modes, int most_detected, GError **error)
 {
   g_autofree McRule *rule = mc_rule_parse (self->postselect, modes, error);
   const McDevice *device = &self->sampler.emitter.creator.device;
@@ -46,6 +46,9 @@ load_rule (Sampler *self, int modes, GError **error)
     g_prefix_error (error, "postselect=%s: ", self->postselect);
     return FALSE;
   }
+  if (mc_rule_least_photons (rule) > most_detected)
+    return mc_fail (error, MC_ERROR_SETTING, "postselect=%s: needs %d photons, but at most %d can be detected",
+                    self->postselect, mc_rule_least_photons (rule), most_detected);
   self->rule = (McScratch){ device, mc_device_alloc_copy (device, rule, mc_rule_bytes (modes), error) };
   self->experiment.rule = self->rule.data;
   return self->rule.data != NULL;
@@ -64,11 +67,14 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
   experiment->rule = NULL;
   experiment->min_detected = (int) self->min_detected;
   if (!gst_mc_photons_describe (element, schema, error)
-      || (self->postselect != NULL && !load_rule (self, modes, error)))
+      || (self->postselect != NULL && !load_rule (self, modes, most_detected, error)))
     return FALSE;
   if (experiment->min_detected > most_detected)
     return mc_fail (error, MC_ERROR_SETTING, "min-detected=%d: at most %d can be detected", experiment->min_detected,
                     most_detected);
+  gst_mc_schema_set_count (schema, "drawn", TRUE);
+  if (self->postselect != NULL)
+    gst_mc_schema_set_text (schema, "imperfect", "postselect");
   if (experiment->transmission < 1 || experiment->g2 > 0 || experiment->threshold)
     gst_mc_schema_set_text (schema, "imperfect",
                             experiment->threshold ? "threshold detectors"

@@ -18,9 +18,10 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
 }
 
 static gboolean
-process (gpointer element G_GNUC_UNUSED, GstMcTable *table, GError **error)
+process (gpointer element, GstMcTable *table, GError **error)
 {
   const McCircuit *circuit = gst_mc_circuit_of (table, error);
+  table->is_flat = gst_mc_schema_count (&((GstMcStage *) element)->input, "drawn") != 0;
   return circuit != NULL
          && mc_bmcte_gather (circuit, table->rows, gst_mc_table_read (table, "modes"),
                              gst_mc_table_write (table, "matrix"), error);

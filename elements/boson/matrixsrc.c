@@ -6,6 +6,7 @@
 #include "elements/boson/elements.h"
 #include "elements/formats/matrixfile.h"
 #include "kernels/core/parallel.h"
+#include "kernels/permanent/permanent.h"
 
 typedef struct {
   GstMcCreator creator;
@@ -48,6 +49,7 @@ typedef struct {
   const GstMcMatrixFile *file;
   gsize first;
   char *matrices;
+  gint *is_flat;
   GError **failure; /* the first of any thread's */
 } Reading;
 
@@ -63,6 +65,10 @@ read_range (const void *data, gsize begin, gsize end, int thread G_GNUC_UNUSED)
                                 matrices, &error)
       && !g_atomic_pointer_compare_and_exchange (reading->failure, NULL, error))
     g_error_free (error);
+  if (error != NULL || file->rows != file->columns
+      || !mc_matrices_are_flat (file->type == MC_COMPLEX128 ? MC_ENTRIES_COMPLEX : MC_ENTRIES_REAL, (int) file->rows,
+                                end - begin, (const double *) matrices))
+    g_atomic_int_set (reading->is_flat, FALSE);
 }
 
 /* For small matrices, reading takes longer than anything that follows, so every thread does some. */
@@ -71,10 +77,11 @@ process (gpointer element, GstMcTable *table, GError **error)
 {
   GError *failure = NULL;
   const Reading reading = { ((Source *) element)->file, table->first, gst_mc_table_stage (table, "matrix", error),
-                            &failure };
+                            &table->is_flat, &failure };
 
   if (reading.matrices == NULL)
     return FALSE;
+  table->is_flat = TRUE;
   mc_parallel_for (&table->device, table->rows, 1, (double) gst_mc_column_bytes (&table->columns[0]), read_range,
                    &reading);
   if (failure != NULL)

@@ -11,6 +11,7 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
   GstMcSampler *self = element;
 
   gst_mc_creator_plan (element, self->samples, mc_bmcte_sample_cost ((int) self->emitter.photons.count));
+  gst_mc_schema_set_count (schema, "drawn", TRUE);
   gst_mc_schema_set_text (schema, "weight", mc_weight_names[MC_WEIGHT_NONE]);
   return gst_mc_bmcte_describe (element, schema, error)
          && gst_mc_schema_add (schema, gst_mc_modes_column (self->emitter.photons.count), error);

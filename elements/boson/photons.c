@@ -155,7 +155,8 @@ gst_mc_require_whole_patterns (const GstMcSchema *schema, GError **error)
   if (*flaw == '\0')
     return gst_mc_schema_require (schema, "modes", "modesampler, bosonsampler or patternsrc", error);
   g_set_error (error, MC_ERROR, MC_ERROR_INPUT,
-               "cannot describe patterns made with %s: it needs every photon that entered, and no more", flaw);
+               "cannot describe patterns made with %s: it needs all shots, each with exactly the photons that entered",
+               flaw);
   return NULL;
 }
 

@@ -44,6 +44,7 @@ process (gpointer element, GstMcTable *table, GError **error)
   McMatrices matrices = self->shape;
 
   matrices.count = table->rows;
+  matrices.scaling = table->is_flat ? MC_SCALING_FLAT : MC_SCALING_UNKNOWN;
   matrices.data = gst_mc_table_read (table, "matrix");
   return mc_permanents (&table->device, &matrices, gst_mc_table_write (table, "permanent"), &self->stage.stop, error);
 }

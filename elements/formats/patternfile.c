@@ -87,39 +87,58 @@ add_row (GstMcPatterns *patterns, const Layout *layout, const McComplex *row, GE
   return TRUE;
 }
 
-/* Our own files name the pattern's columns n_0 onwards, and may have others. */
-static void
-read_names (Layout *layout, GStrv names)
+static gboolean
+is_count (const char *name)
 {
-  for (gsize i = 0; names[i] != NULL; i++)
-    if (g_regex_match_simple ("^(n_?|num_?)?(counts?|shots|occurrences|frequency|events|coincidences)$", names[i],
-                              G_REGEX_RAW, 0))
-      layout->count = (gssize) i;
-  layout->first = layout->count == 0;
-  layout->length -= layout->count >= 0;
-  for (gsize i = 0; names[i] != NULL; i++) {
-    if (!g_str_equal (names[i], "n_0"))
-      continue;
-    layout->first = i;
-    for (layout->length = 0; names[i + layout->length] != NULL && g_str_has_prefix (names[i + layout->length], "n_")
-                             && (gssize) (i + layout->length) != layout->count;)
-      layout->length++;
-  }
+  return g_regex_match_simple ("^(n_?|num_?)?(counts?|shots|hits|occurrences|frequency|events|coincidences)$", name,
+                               G_REGEX_RAW, 0);
 }
 
-/* An unnamed column of counts is one too many, at the end. */
+/* A header that does not fit has one name over a whole pattern, or is a title. Our own files name the pattern's columns
+ * n_0 onwards, and may have others. */
 static gboolean
-find_layout (const GstMcPatterns *patterns, gsize width, GStrv names, Layout *layout, GError **error)
+read_names (Layout *layout, const GstMcTextReader *reader, gboolean lists_modes, GError **error)
+{
+  GStrv names = reader->names;
+  const gsize last = g_strv_length (names) - 1;
+
+  for (gsize i = 0; i <= last && (reader->names_fit || last == 1); i++)
+    if (is_count (names[i]))
+      layout->count = (gssize) (i == last ? reader->width - 1 : i);
+  layout->first = layout->count == 0;
+  layout->length -= layout->count >= 0;
+  if (!reader->names_fit)
+    return TRUE;
+  if (g_str_equal (names[0], "problem"))
+    return mc_fail (error, MC_ERROR_INPUT, "it holds the rows of several problems; read those with h5src");
+  for (gsize i = 0; i <= last; i++) {
+    if (!g_str_equal (names[i], "n_0"))
+      continue;
+    if (lists_modes)
+      return mc_fail (error, MC_ERROR_INPUT, "its columns n_0 onwards are occupation numbers, but layout=modes is set");
+    layout->first = i;
+    for (layout->length = 0;
+         i + layout->length <= last && g_regex_match_simple ("^n_\\d+$", names[i + layout->length], G_REGEX_RAW, 0);)
+      layout->length++;
+  }
+  return TRUE;
+}
+
+/* Without names, a column of counts is one too many, at the end. `reader` is NULL for an array. */
+static gboolean
+find_layout (const GstMcPatterns *patterns, gsize width, const GstMcTextReader *reader, Layout *layout, GError **error)
 {
   const gsize wanted = patterns->lists_modes ? patterns->photons : patterns->modes;
 
   *layout = (Layout){ 0, width, -1 };
-  if (names != NULL)
-    read_names (layout, names);
-  if (names != NULL && g_str_equal (names[0], "problem"))
-    return mc_fail (error, MC_ERROR_INPUT, "it holds the rows of several problems; read those with h5src");
-  if (layout->count < 0 && layout->length == width && wanted > 0 && width == wanted + 1)
+  if (reader != NULL && reader->names != NULL && !read_names (layout, reader, patterns->lists_modes, error))
+    return FALSE;
+  if (layout->count < 0 && layout->length == width && wanted > 0 && width == wanted + 1) {
+    if (reader != NULL && reader->names_fit)
+      return mc_fail (error, MC_ERROR_INPUT, "it has a column too many; if '%s' holds counts, name it count",
+                      reader->names[wanted]);
     *layout = (Layout){ 0, wanted, (gssize) wanted };
+  }
   if (layout->count > (gssize) layout->first && layout->count < (gssize) (layout->first + layout->length))
     return mc_fail (error, MC_ERROR_INPUT, "the counts must come before or after the pattern's columns");
   if (patterns->lists_modes || layout->length == wanted)
@@ -139,7 +158,7 @@ read_text (GstMcPatterns *patterns, const char *location, GError **error)
   Layout layout;
 
   if (text == NULL || !gst_mc_text_reader_open (&reader, text, error)
-      || !find_layout (patterns, reader.width, reader.names, &layout, error))
+      || !find_layout (patterns, reader.width, &reader, &layout, error))
     return FALSE;
   while (failure == NULL && gst_mc_text_reader_next (&reader, &failure))
     if (!add_row (patterns, &layout, (const McComplex *) reader.numbers->data, &failure))

@@ -21,7 +21,7 @@ read_header (const GstMcTextReader *reader, Columns *columns, GError **error)
   g_autoptr (GRegex) real = g_regex_new ("real|(^|[^a-z])re([^a-z]|$)", G_REGEX_RAW, 0, NULL);
   g_autoptr (GRegex) imaginary = g_regex_new ("imag|(^|[^a-z])im([^a-z]|$)", G_REGEX_RAW, 0, NULL);
 
-  if (reader->names == NULL)
+  if (!reader->names_fit)
     return TRUE;
   columns->stacked = g_str_equal (reader->names[0], "problem");
   for (guint i = 0; i < reader->width; i++) {

@@ -6,6 +6,8 @@
 #define BLANKS " \t"
 /* As the separator: all of them at once, for lines that are written as lists, such as [1, 0] or |1,0>: 25. */
 #define ANY '*'
+/* A comment is a header only if it is written like one: with tabs or commas and no prose, or all in known names. */
+#define HEADER_COMMENT "^ *([^ ,;\\t]+( *[,;\\t] *[^ ,;\\t]+)+|((re|im|real|imag|[mn]_?|mode_?|counts?)\\d* *)+) *$"
 
 char *
 gst_mc_read_text (const char *location, GError **error)
@@ -53,7 +55,7 @@ separator_of (const char *line)
   gboolean quoted = FALSE;
   char found = ' ';
 
-  if (strpbrk (line, "[|{") != NULL)
+  if (strpbrk (line, "[]|{}") != NULL)
     return ANY;
   line += strspn (line, " ");
   for (const char *c = line; *c != '\0'; c++) {
@@ -82,6 +84,9 @@ split (GstMcTextReader *reader, char *line)
 
   replace (line, "\u2212", '-');
   replace (line, "\u00a0", ' ');
+  replace (line, " + ", '+');
+  if (strpbrk (line, "ij") != NULL)
+    replace (line, " - ", '-');
   reader->separator = separator_of (line);
   const gboolean loose = reader->separator == ' ' || reader->separator == ANY;
   if (loose)
@@ -93,7 +98,9 @@ split (GstMcTextReader *reader, char *line)
       quoted ^= *end == '"';
     char *after = *end != '\0' ? end + 1 : NULL;
     *end = '\0';
-    cell = trim (cell);
+    /* A pair in parentheses is left whole, so that its comma cannot pass for a decimal one. */
+    if (strchr (cell, '(') == NULL || strchr (cell, ',') == NULL)
+      cell = trim (cell);
     if (*cell != '\0' || !loose)
       g_ptr_array_add (cells, cell);
     cell = after;
@@ -125,7 +132,7 @@ take_cells (GstMcTextReader *reader, char **comment)
 static gboolean
 is_unit (const char *text)
 {
-  return *text != '\0' && strchr ("ijIJ", *text) != NULL && text[1] == '\0';
+  return *text != '\0' && strchr ("ijIJ", *text) != NULL && (text[1] == '\0' || g_str_equal (text, "im"));
 }
 
 static gboolean
@@ -201,22 +208,36 @@ look_ahead (const GstMcTextReader *reader, gboolean *starts_with_number, guint *
   return ahead.cells->len;
 }
 
+/* A header that numbers its columns from 0 or 1, beside an empty corner or before a name. */
+static gboolean
+counts_columns (const GPtrArray *cells, guint numbers)
+{
+  const guint first = *(char *) cells->pdata[0] == '\0';
+  const guint start = first > 0 && g_str_equal (cells->pdata[first], "1");
+
+  for (guint i = 0; i < numbers; i++)
+    if (!g_ascii_string_to_unsigned (cells->pdata[first + i], 10, start + i, start + i, NULL, NULL))
+      return FALSE;
+  return numbers < cells->len;
+}
+
 /* A line with some words in it is a title, unless it has the shape of the row after it: then it has a label, or a
- * mistake that must not pass for a title. A line that begins with an empty cell and is not followed by more such is a
- * header whose names may be numbers. */
+ * mistake that must not pass for a title.  */
 static gboolean
 is_first_row (GstMcTextReader *reader)
 {
   const GPtrArray *cells = reader->cells;
   const guint numbers = count_numbers (cells);
-  const gboolean has_corner = *(char *) cells->pdata[0] == '\0';
+
   gboolean next_starts_with_number = FALSE;
   guint next_numbers = 0;
 
-  if (numbers == cells->len || numbers == 0)
-    return numbers > 0;
+  if (numbers == 0 || counts_columns (cells, numbers))
+    return FALSE;
+  if (numbers == cells->len || (is_number (cells->pdata[0]) && 2 * numbers > cells->len))
+    return TRUE;
   const guint next_cells = look_ahead (reader, &next_starts_with_number, &next_numbers);
-  if (next_cells > 0 && (next_cells != cells->len || next_numbers == 0 || (has_corner && next_starts_with_number)))
+  if (next_cells > 0 && (next_cells != cells->len || next_numbers == 0))
     return FALSE;
   reader->labelled = !is_number (cells->pdata[0]) && !next_starts_with_number;
   return TRUE;
@@ -245,8 +266,7 @@ fit_header (GstMcTextReader *reader)
     g_free (reader->names[0]);
     memmove (reader->names, reader->names + 1, names * sizeof *reader->names);
   }
-  if (g_strv_length (reader->names) != reader->cells->len - reader->labelled)
-    g_clear_pointer (&reader->names, g_strfreev);
+  reader->names_fit = g_strv_length (reader->names) == reader->cells->len - reader->labelled;
 }
 
 gboolean
@@ -265,9 +285,11 @@ gst_mc_text_reader_open (GstMcTextReader *reader, char *text, GError **error)
     reader->names = lower_names (reader->cells);
   }
   if (!reader->waiting)
-    return mc_fail (error, MC_ERROR_INPUT, "it has no line of numbers");
+    return mc_fail (error, MC_ERROR_INPUT, "it has no line of numbers; the last begins with '%.40s'",
+                    reader->names != NULL ? reader->names[0] : "");
 
-  if (reader->names == NULL && comment != NULL) {
+  if (reader->names == NULL && comment != NULL
+      && g_regex_match_simple (HEADER_COMMENT, comment, G_REGEX_RAW | G_REGEX_CASELESS, 0)) {
     g_auto (GstMcTextReader) header = { .cells = g_ptr_array_new () };
     split (&header, comment);
     reader->names = lower_names (header.cells);

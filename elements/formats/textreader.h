@@ -13,7 +13,8 @@ typedef struct {
   GArray *numbers;     /* of McComplex: that row */
   gboolean is_complex; /* some number so far had an imaginary part, even of 0 */
   gsize width;         /* of the first row */
-  GStrv names;         /* of the numbers, in lower case, or NULL without a header */
+  GStrv names;         /* the header or last title, in lower case, or NULL */
+  gboolean names_fit;  /* there is one for each number */
 
   /*< private >*/
   char *next;

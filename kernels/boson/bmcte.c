@@ -60,8 +60,9 @@ formula_of (const McCircuit *circuit, McWeight weight)
 static McMatrices
 drawn_matrices (const McCircuit *circuit, McEntries entries, gsize count, const void *data, const int32_t *rows)
 {
-  return (
-      McMatrices){ entries, circuit->photons, count, data, rows, rows != NULL ? circuit->pitch : 0, .balanced = TRUE };
+  return (McMatrices){
+    entries, circuit->photons, count, data, rows, rows != NULL ? circuit->pitch : 0, MC_SCALING_BALANCED
+  };
 }
 
 static gboolean

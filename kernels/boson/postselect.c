@@ -140,6 +140,24 @@ parse_group (Parser *parser, GError **error)
   return TRUE;
 }
 
+int
+mc_rule_least_photons (const McRule *rule)
+{
+  int least[MC_MAX_CONDITIONS + 1] = { 0 };
+  int top = 0;
+
+  for (const McRuleStep *step = rule->step; step < rule->step + rule->steps; step++) {
+    if (step->operation == MC_RULE_TEST) {
+      least[++top] = step->least;
+    } else if (step->operation == MC_RULE_NOT) {
+      least[top] = 0;
+    } else if (top-- > 0) {
+      least[top] = step->operation == MC_RULE_AND ? MAX (least[top], least[top + 1]) : MIN (least[top], least[top + 1]);
+    }
+  }
+  return least[1];
+}
+
 gsize
 mc_rule_bytes (int modes)
 {

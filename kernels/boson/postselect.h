@@ -28,6 +28,9 @@ typedef struct {
 /* Free with g_free. */
 McRule *mc_rule_parse (const char *text, int modes, GError **error);
 
+/* No shot with fewer detections passes. */
+int mc_rule_least_photons (const McRule *rule);
+
 gsize mc_rule_bytes (int modes);
 
 G_END_DECLS

@@ -16,9 +16,10 @@ mc_probability_cost (int photons, double visibility)
 static McMatrices
 gathered (const McProbabilityJob *job, McEntries entries, const void *table)
 {
-  return (McMatrices){ entries, job->circuit.photons, job->patterns.count,
-                       table,   job->patterns.modes,  job->circuit.pitch,
-                       FALSE };
+  return (McMatrices){
+    entries,           job->circuit.photons, job->patterns.count, table, job->patterns.modes, job->circuit.pitch,
+    MC_SCALING_UNKNOWN
+  };
 }
 
 static gboolean

@@ -45,62 +45,6 @@ add_term_stage (const McProbabilityJob *job, size_t item)
   mc_atomic_add (job->patterns.probabilities + (term >> signs), share);
 }
 
-/* Looks for a chain of photons that can each move over to make room for `start`, breadth first, and moves them. */
-MC_INLINE bool
-make_room (const uint64_t *reach, int size, int start, int8_t *row_of, int8_t *column_of)
-{
-  int8_t queue[MC_PERMANENT_MAX_SIZE + 1];
-  int8_t reached_from[MC_PERMANENT_MAX_SIZE];
-  uint64_t seen = 0;
-  int queued = 1;
-
-  queue[0] = (int8_t) start;
-  for (int done = 0; done < queued; done++) {
-    const uint64_t fresh = reach[queue[done]] & ~seen;
-    seen |= fresh;
-    for (int8_t column = 0; column < size; column++) {
-      if (!(fresh >> column & 1))
-        continue;
-      reached_from[column] = queue[done];
-      queue[queued++] = row_of[column];
-      if (row_of[column] >= 0)
-        continue;
-      while (column >= 0) {
-        const int8_t row = row_of[column] = reached_from[column];
-        const int8_t given_up = column_of[row];
-        column_of[row] = column;
-        column = given_up;
-      }
-      return true;
-    }
-  }
-  return false;
-}
-
-/* Whether the photons can be matched to the pattern along paths that exist. If not, the permanents are only rounding.
- */
-MC_INLINE bool
-is_reachable (const McCircuit *circuit, const int32_t *modes)
-{
-  uint64_t reach[MC_PERMANENT_MAX_SIZE];
-  int8_t row_of[MC_PERMANENT_MAX_SIZE];
-  int8_t column_of[MC_PERMANENT_MAX_SIZE];
-  bool dense = true;
-
-  for (int i = 0; i < circuit->photons; i++)
-    dense = dense && circuit->intensities[modes[i] * circuit->pitch + i] > 0;
-  for (int i = 0; i < circuit->photons && !dense; i++) {
-    reach[i] = 0;
-    row_of[i] = column_of[i] = -1;
-    for (int j = 0; j < circuit->photons; j++)
-      reach[i] |= (uint64_t) (circuit->intensities[modes[i] * circuit->pitch + j] > 0) << j;
-  }
-  for (int i = 0; i < circuit->photons && !dense; i++)
-    if (!make_room (reach, circuit->photons, i, row_of, column_of))
-      return false;
-  return true;
-}
-
 /* On entry, log_ratios holds the permanents of the intensities. */
 MC_INLINE void
 finish_stage (const McProbabilityJob *job, size_t row)
@@ -121,8 +65,7 @@ finish_stage (const McProbabilityJob *job, size_t row)
       together += modes[k] == modes[j];
     orderings *= together;
   }
-  const bool allowed =
-      distinguishable > 0 && found > MC_FORBIDDEN_RATIO * distinguishable && is_reachable (&job->circuit, modes);
+  const bool allowed = distinguishable > 0 && found > MC_FORBIDDEN_RATIO * distinguishable;
   job->patterns.probabilities[row] = allowed ? found / orderings : 0;
   job->patterns.log_ratios[row] = allowed ? log (found / distinguishable) : -INFINITY;
 }

@@ -34,9 +34,11 @@
 #endif
 
 /* A member of a table: a function from MC_DEFINE_EACH. */
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration */
 #define MC_EACH(name, Job)                                                                                             \
   gboolean (*name) (const McDevice *device, const Job *job, gsize count, double cost, GError **error)
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Long work is cut into launches of about this length, between which it can be stopped. */
 #define MC_LAUNCH_SECONDS 0.1

@@ -13,12 +13,14 @@ typedef struct {
 
 enum { MC_SLOT_EMPTY, MC_SLOT_BEING_FILLED, MC_SLOT_FIRST_NUMBER };
 
+/* NOLINTBEGIN(clang-analyzer-core.*): the analyzer cannot see that callers fill `words` words of a key */
+
 MC_INLINE uint32_t
 mc_dictionary_home (const McDictionary *dictionary, const uint32_t *key)
 {
   uint64_t hash = 0;
   for (int i = 0; i < dictionary->words; i++) {
-    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): callers fill `words` words */
+
     hash = (hash ^ key[i]) * 0x9E3779B97F4A7C15;
     hash ^= hash >> 32;
   }
@@ -56,3 +58,5 @@ mc_dictionary_number (const McDictionary *dictionary, const uint32_t *key)
       return seen - MC_SLOT_FIRST_NUMBER;
   }
 }
+
+/* NOLINTEND(clang-analyzer-core.*) */

@@ -24,7 +24,7 @@ mc_glynn_prepare (McEntries entries, const McGlynn *glynn, const McMatrices *mat
   const McField field = MC_FIELD_OF (entries);
 
   mc_glynn_load (entries, glynn, matrices, matrix);
-  if (!matrices->balanced)
+  if (matrices->scaling != MC_SCALING_BALANCED)
     mc_glynn_balance (field, glynn);
   if (glynn->paired)
     for (int j = glynn->member; j < glynn->size; j += glynn->team)

@@ -1,6 +1,7 @@
 #include "kernels/permanent/backend.h"
 #include "kernels/permanent/matrices.h"
 #include "kernels/permanent/repeats.h"
+#include "kernels/permanent/rescale.h"
 
 double
 mc_permanent_cost (McEntries entries, int size)
@@ -79,6 +80,8 @@ mc_permanents (const McDevice *device, const McMatrices *matrices, void *permane
   pitched.pitch = MAX (pitched.pitch, pitched.size);
   if (pitched.size <= backend->small_size + (pitched.entries != MC_ENTRIES_COMPLEX))
     return backend->expand (device, &pitched, permanents, error);
+  if (pitched.scaling == MC_SCALING_UNKNOWN)
+    return mc_rescaled_permanents (device, &pitched, permanents, stop, error);
   gboolean done = FALSE;
   if (pitched.size >= MC_REPEATS_LEAST_SIZE && !mc_repeats_try (device, &pitched, permanents, &done, stop, error))
     return FALSE;
@@ -101,7 +104,8 @@ mc_permanents_load (const McDevice *device, McEntries entries, int size, GError 
       || !mc_device_upload (device, memory.data, identity, sizeof identity, error))
     return FALSE;
   const McMatrices matrices = {
-    entries, MIN (size, LIKE_ALL_LARGER), 1, memory.data, NULL, LIKE_ALL_LARGER * MC_COMPLEX / (int) stored, FALSE
+    entries,           MIN (size, LIKE_ALL_LARGER), 1, memory.data, NULL, LIKE_ALL_LARGER * MC_COMPLEX / (int) stored,
+    MC_SCALING_UNKNOWN
   };
   return mc_permanents (device, &matrices, (char *) memory.data + sizeof identity, NULL, error);
 }

@@ -117,7 +117,7 @@ prepare_in_registers (const McGlynn *glynn, const McMatrices *matrices, size_t m
       mc_put (field, columns[k], i, j < size ? mc_row_entry (entries, &row, j) : mc_real_number (0));
     }
   }
-  if (!matrices->balanced)
+  if (matrices->scaling != MC_SCALING_BALANCED)
     balance_in_registers<field, size, team, owned> (columns, &exponent);
   MC_UNROLL
   for (int k = 0; k < owned; k++) {

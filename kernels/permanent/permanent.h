@@ -16,6 +16,13 @@ typedef enum {
   MC_ENTRIES_SQUARED /* stored complex, taken as their squared moduli; the permanent is real */
 } McEntries;
 
+/* What is known of the entries' sizes. The more, the less is spent on guarding against cancellation. */
+typedef enum {
+  MC_SCALING_UNKNOWN,
+  MC_SCALING_FLAT,    /* as mc_matrices_are_flat finds, or rows drawn by their own probabilities */
+  MC_SCALING_BALANCED /* that, and the rows are of comparable magnitude */
+} McScaling;
+
 /* All pointers are to the device's memory. */
 typedef struct {
   McEntries entries;
@@ -24,12 +31,15 @@ typedef struct {
   const double *data;  /* rows of `size` entries */
   const int32_t *rows; /* [count][size]: the rows of `data` that make up each matrix. NULL if they follow in order */
   int pitch;           /* entries from one row to the next; 0 means `size` */
-  gboolean balanced;   /* the rows are known to be of comparable magnitude, which saves scaling them */
+  McScaling scaling;
 } McMatrices;
 
 /* Writes one number for each matrix: McComplex for complex entries, else double. */
 gboolean mc_permanents (const McDevice *device, const McMatrices *matrices, void *permanents, const McStop *stop,
                         GError **error);
+
+/* For real or complex matrices that lie one after another on the host. Dense random ones are. */
+gboolean mc_matrices_are_flat (McEntries entries, int size, gsize count, const double *data);
 
 /* Has a GPU load its code for such matrices now. That takes longer than a 30×30 permanent. */
 gboolean mc_permanents_load (const McDevice *device, McEntries entries, int size, GError **error);

@@ -39,7 +39,8 @@ def theirs(entering: list[int], settings: dict[str, str]) -> tuple[Distribution,
 def ours(entering: list[int], settings: dict[str, str]) -> tuple[Distribution, float]:
     typed = " ".join(f"{name}={value}" for name, value in settings.items())
     launch(
-        f"unitarysrc location={UNITARY} ! bosonsampler input={','.join(map(str, entering))} {typed} ! histreduce bins=pattern ! histsink"
+        f"unitarysrc location={UNITARY} ! bosonsampler input={','.join(map(str, entering))} {typed} "
+        "! histreduce bins=pattern ! histsink"
     )
     with h5py.File(RESULT) as file:
         counts = dict(
@@ -54,7 +55,9 @@ def agrees(entering: list[int], settings: dict[str, str]) -> bool:
     terms = [(counts.get(pattern, 0) - p * total) ** 2 / (p * total) for pattern, p in exact.items() if p * total > 5]
     excess = (sum(terms) - len(terms)) / math.sqrt(2 * len(terms))
     print(
-        f"{excess:5.1f} σ over {len(terms):3} patterns, accepted {our_rate:.4f} and {their_rate:.4f}: {entering} {settings}"
+        f"{excess:5.1f} σ over {len(terms):3} patterns, accepted {our_rate:.4f} and {their_rate:.4f}:",
+        entering,
+        settings,
     )
     return excess < 4 and counts.keys() <= exact.keys() and abs(our_rate / their_rate - 1) < 4 / math.sqrt(total)
 

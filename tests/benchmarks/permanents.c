@@ -1,4 +1,4 @@
-/* Times permanents of complex matrices that are already on the device.
+/* Times permanents of dense complex matrices that are already on the device, as matrixsrc leaves them.
  *
  *   permanents DEVICE THREADS SIZE...      prints permanents per second for each size, at the best of three tries
  */
@@ -41,7 +41,9 @@ time_size (const McDevice *device, int size, GError **error)
       || !fill (device, in.data, count * bytes_each / sizeof (double), error))
     return FALSE;
   for (int tries = seconds_each > 1 ? 1 : 3; tries > 0; tries--) {
-    const McMatrices matrices = { .entries = MC_ENTRIES_COMPLEX, .size = size, .count = count, .data = in.data };
+    const McMatrices matrices = {
+      .entries = MC_ENTRIES_COMPLEX, .size = size, .count = count, .data = in.data, .scaling = MC_SCALING_FLAT
+    };
     const gint64 start = g_get_monotonic_time ();
     McComplex first;
 

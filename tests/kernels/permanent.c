@@ -1,4 +1,5 @@
 #include "kernels/permanent/permanent.h"
+#include "kernels/boson/unitary.h"
 #include "tests/support/devices.h"
 #include "tests/support/reference.h"
 
@@ -120,6 +121,35 @@ test_constant (const McDevice *device)
   g_autofree double complex *matrix = constant_matrix (24, 0.1 + 0.3 * I);
 
   assert_permanent (device, MC_ENTRIES_COMPLEX, matrix, 24, tgammal (25) * cpowl (matrix[0], 24), 1e-11);
+}
+
+static void
+test_haar_block (const McDevice *device)
+{
+  enum { SIZE = 24, MODES = 100 };
+  static long double complex expected;
+  g_autofree double complex *unitary = constant_matrix (MODES, 0);
+  g_autofree double complex *block = constant_matrix (SIZE, 0);
+
+  assert_succeeds (mc_unitary_haar, (McComplex *) unitary, MODES, 1, 0, NULL);
+  for (int i = 0; i < SIZE * SIZE; i++)
+    block[i] = unitary[i / SIZE * MODES + i % SIZE];
+  if (expected == 0)
+    expected = reference_large_permanent (block, SIZE);
+  assert_permanent (device, MC_ENTRIES_COMPLEX, block, SIZE, expected, 1e-11);
+}
+
+/* Nearly constant, yet with no two rows alike. The permanent counts derangements: it is the integer nearest n!/e. */
+static void
+test_derangements (const McDevice *device)
+{
+  enum { SIZE = 24 };
+  g_autofree double complex *matrix = constant_matrix (SIZE, 1);
+
+  for (int i = 0; i < SIZE; i++)
+    matrix[i * SIZE + i] = 0;
+  assert_permanent (device, MC_ENTRIES_REAL, matrix, SIZE, tgammal (SIZE + 1) / expl (1), 1e-11);
+  assert_permanent (device, MC_ENTRIES_COMPLEX, matrix, SIZE, tgammal (SIZE + 1) / expl (1), 1e-11);
 }
 
 /* The permanent of xyᵀ is n!·Πx·Πy. */
@@ -287,6 +317,8 @@ main (int argc, char **argv)
   add_device_test ("/matches-expansion", test_matches_expansion);
   add_device_test ("/large-batch-repeats", test_large_batch_repeats);
   add_device_test ("/constant", test_constant);
+  add_device_test ("/haar-block", test_haar_block);
+  add_device_test ("/derangements", test_derangements);
   add_device_test ("/rank-one", test_rank_one);
   add_device_test ("/unbalanced-lines", test_unbalanced_lines);
   add_device_test ("/wild-scales", test_wild_scales);

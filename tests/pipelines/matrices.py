@@ -24,6 +24,7 @@ def relative_error(matrix, expected):
 def test_cases():
     assert relative_error(np.ones((0, 0)), 1) == relative_error([[2 - 3j]], 2 - 3j) == 0
     assert relative_error(np.full((33, 33), 1 / 33), 6.725516941137578e-14) < 1e-13
+    assert relative_error(np.full((24, 24), 0.3), math.factorial(24) * 0.3**24) < 1e-11
     lopsided = np.ones((8, 8))
     lopsided[2] = 1e6
     assert relative_error(lopsided, 4.032e10) < 1e-14 and relative_error(lopsided.T, 4.032e10) < 1e-14
@@ -41,13 +42,29 @@ def test_stack():
 
 
 @on_both_devices
-def test_accuracy_at_24():
-    """A block that is triangular in two halves, shuffled, has a permanent that brute force reaches."""
-    assert relative_error(np.full((24, 24), 0.3), math.factorial(24) * 0.3**24) < 1e-11
-    block = haar(100)[:24, :24]
-    block[12:, :12] = 0
-    order = np.random.default_rng(2).permutation(24)
-    assert relative_error(block[order], permanent(block[:12, :12]) * permanent(block[12:, 12:])) < 1e-11
+def test_large_entries_outside_the_permanent():
+    random = np.random.default_rng(3)
+    for size in 8, 12, 16, 24:
+        banded = np.eye(size) + np.eye(size, k=1) + np.eye(size, k=-1)
+        scales = 100.0 ** np.arange(size)
+        fibonacci = round(((1 + 5**0.5) / 2) ** (size + 1) / 5**0.5)
+        for factor in 1, 1j:
+            assert relative_error(factor * banded * scales[:, None] / scales, fibonacci) < 1e-12
+            assert (
+                relative_error(factor * (np.eye(size) + 100 * np.triu(np.ones(size), 1))[random.permutation(size)], 1)
+                < 1e-12
+            )
+        blocked = random.random((size, size))
+        blocked[: size // 2 + 1, : size // 2] = 0
+        assert relative_error(blocked, 1) == 1 and read("table/permanent") == 0
+    for size in 9, 14:
+        wild = (
+            random.random((30, size, size)) ** 20
+            * (random.random((30, size, size)) < 0.5)
+            * 10.0 ** random.integers(-9, 9, size)
+        )
+        np.save("m.npy", wild)
+        assert np.allclose(permanents("m.npy"), [permanent(matrix).real for matrix in wild], 1e-10, 0)
 
 
 @on_gpu
@@ -90,9 +107,11 @@ def test_text_forms():
         ",0,1\n0,(0.5+1j),(-2+0j)\n1,-0.25j,(3-4j)\n",
         ",Col1_Real,Col1_Imag,Col2_Real,Col2_Imag\nRow1,0.5,1,-2,0\nRow2,0,-0.25,3,-4\n",
         "Re 1\tRe 2\tIm 1\tIm 2\r0,5\t-2\t1\t0\r0\t3\t-0,25\t-4\r",
+        "# problem 7\n0.5 + 1.0im  -2.0 + 0.0im\n0.0 - 0.25im  3.0 - 4.0im\n",
         "# im re im re\n1 0.5 0 -2\n-0.25 0 -4 3\n",
-        "%%MatrixMarket matrix array complex general\n% note\n2 2\n0.5 1\n0 -0.25\n-2 0\n3 -4\n",
-        "%%MatrixMarket MATRIX Coordinate Complex General\r\n2 2 5\r\n2 2 1 -4\r\n1 1 .5 1\r\n1 2 -2 0\r\n2 1 0 -.25\r\n2 2 2 0\r\n",
+        "%%MatrixMarket matrix array complex general\n%row major\n2 2\n0.5 1\n0 -0.25\n-2 0\n3 -4\n",
+        "%%MatrixMarket MATRIX Coordinate Complex General\r\n"
+        "2 2 5\r\n2 2 1 -4\r\n1 1 .5 1\r\n1 2 -2 0\r\n2 1 0 -.25\r\n2 2 2 0\r\n",
     ]:
         assert loaded(text) == [[0.5 + 1j, -2], [-0.25j, 3 - 4j]], text
 
@@ -135,6 +154,8 @@ def test_damaged_text():
         ("1,,2\n3,4,5\n6,7,8\n", "line 1: ''"),
         ("(1+2j) (3+4j)\n(5+6j) (7+", "line 2: '7+'"),
         ("re,im,re\n1,2,3\n", "2 real and 1 imaginary"),
+        (",2,3\n4,5,6\n7,8,9\n", "line 1: ''"),
+        ("(1,2)\t(3,4)\n(1,2)\t(3,4)\n", "'(1,2)'"),
         ("", "no line of numbers"),
         ("1\0", "UTF-8"),
         (banner + "2 2 3\n1 1 1\n2 2 1\n", "line 4: it is cut short after 2 of 3"),

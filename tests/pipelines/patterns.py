@@ -7,7 +7,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 from harness import attribute, data_file, main, on_both_devices, read, refused, run
-from optics import brute_force, haar, histogram, noisy
+from optics import brute_force, haar, histogram, noisy, permanent
 
 SCORE = "bosonprob ! h5sink location=out.h5"
 
@@ -47,7 +47,8 @@ def test_every_pattern():
         np.save("seen.npy", np.array(patterns)[:, ::-1])
         run(
             f"unitarysrc location=u.npy ! patternsrc input={','.join(map(str, np.bincount(entering, minlength=5)))} "
-            f"location=seen.npy layout=modes batch=9 ! bosonprob indistinguishability={visibility} ! h5sink location=out.h5"
+            f"location=seen.npy layout=modes batch=9 ! bosonprob indistinguishability={visibility} "
+            "! h5sink location=out.h5"
         )
         expected, apart = (
             np.array([noisy(ideal, entering, 1, v)[pattern] for pattern in patterns]) for v in (visibility, 0)
@@ -75,6 +76,18 @@ def test_forbidden_patterns():
 
 
 @on_both_devices
+def test_unlikely_patterns_of_a_weak_coupler():
+    energies, states = np.linalg.eigh(np.eye(20, k=1) + np.eye(20, k=-1))
+    np.save("u.npy", states * np.exp(1j * energies) @ states.T)
+    patterns = np.sort([np.random.default_rng(seed).permutation(20)[:10] for seed in range(30)])
+    np.save("seen.npy", patterns)
+    run(f"unitarysrc location=u.npy ! patternsrc location=seen.npy layout=modes ! {SCORE}")
+    blocks = read("inputs/unitary")[patterns, :10]
+    exact = [math.log(abs(permanent(block)) ** 2 / permanent(abs(block) ** 2).real) for block in blocks]
+    assert np.allclose(read("table/log_ratio"), exact, 0, 1e-8)
+
+
+@on_both_devices
 def test_evidence_tells_bosons_apart():
     for visibility, sign in (1, 1), (0, -1):
         run(f"unitarysrc ! bosonsampler samples=500 indistinguishability={visibility} ! h5sink location=seen.csv")
@@ -93,7 +106,11 @@ def test_forms_of_a_pattern_file():
         ('state,count\n"[2, 0, 1]",5\n"[0, 1, 2]",1000\n', ""),
         (",0,1,2,count\n0,2,0,1,5\n1,0,1,2,1000\n", ""),
         ("shot,a,b,c,count\nfirst,2,0,1,5\nsecond,0,1,2,1000\n", ""),
-        ("2,0,0,5\n1,2,2,1000\n", "layout=modes p=3"),
+        ("# four measured triple coincidences\n2,0,0,5\n1,2,2,1000\n", "layout=modes p=3"),
+        ('pattern,count\n"[0, 0, 2]",5\n"[1, 2, 2]",1000\n', "layout=modes"),
+        ('count,state\n5,"|2,0,1>"\n1000,"|0,1,2>"\n', ""),
+        ("0,1,2,count\n2,0,1,5\n0,1,2,1000\n", ""),
+        ("{\n\t|2,0,1>: 5\n\t|0,1,2>: 1000\n}\n", ""),
         ("x,y,z,count\n2,0,0,5\n1,2,2,1000\n", "layout=modes"),
     ]:
         Path("seen").write_bytes(text.encode())
@@ -110,6 +127,9 @@ def test_rows_that_do_not_fit():
         ("1,1,0\n1,1\n", "", "line 2 has 2 numbers"),
         ("1,x,0\n1,1,0\n", "", "line 1: 'x'"),
         ("x,1,0\n1,1,0\n", "", "line 1: 'x'"),
+        ("1,1,0,x\n1,1,0\n", "", "line 1: 'x'"),
+        ("a,b,c,time\n1,1,0,1700\n", "", "if 'time' holds counts"),
+        ("n_0,n_1,n_2\n1,1,0\n", "layout=modes", "are occupation numbers"),
         ("3,-1,0\n", "", "-1 is not a number of photons"),
         ("1,1,0,0.5\n", "", "0.5 is not a count"),
         ("1;1;0;1,000\n", "", "decimals or thousands"),
@@ -129,7 +149,8 @@ def test_counts_repeat_their_rows():
     for bins in "bins=pair", "bins=pattern", "column=log_ratio":
         for name in "counted", "each":
             run(
-                f"unitarysrc modes=3 ! patternsrc location={name}.npy ! bosonprob ! histreduce {bins} ! histsink location={name}.h5"
+                f"unitarysrc modes=3 ! patternsrc location={name}.npy ! bosonprob ! histreduce {bins} "
+                f"! histsink location={name}.h5"
             )
         for path in "histogram/value", "histogram/error", "sums/rows":
             assert np.allclose(read(path, "counted.h5"), read(path, "each.h5"), 1e-12, 0)
@@ -148,11 +169,13 @@ def contents(file):
 def test_tables_are_read_back():
     for count in 1, 3:
         run(
-            f"unitarysrc modes=6 count={count} ! modesampler p=3 samples=5001 ! gather ! ryser ! bmcteweight ! tee name=t "
+            f"unitarysrc modes=6 count={count} ! modesampler p=3 samples=5001 ! gather ! ryser ! bmcteweight "
+            "! tee name=t "
             "! h5sink location=rows.h5 t. ! histreduce bins=pair ! histsink location=direct.h5"
         )
         run(
-            "h5src location=rows.h5 batch=700 ! tee name=t ! h5sink location=again.h5 t. ! histreduce bins=pair ! histsink location=out.h5"
+            "h5src location=rows.h5 batch=700 ! tee name=t ! h5sink location=again.h5 t. ! histreduce bins=pair "
+            "! histsink location=out.h5"
         )
         assert contents("rows.h5") == contents("again.h5") and attribute("modesampler.p", "again.h5") == 3
         assert np.allclose(read("histogram/error"), read("histogram/error", "direct.h5"), 1e-10, 0)

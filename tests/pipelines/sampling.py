@@ -175,7 +175,8 @@ def test_pairs_of_many_photons():
         (3, 600, 1, 100000),
     ):
         run(
-            f"unitarysrc modes={modes} ! bosonsampler p={photons} indistinguishability={visibility} samples={samples} ! h5sink location=out.h5"
+            f"unitarysrc modes={modes} "
+            f"! bosonsampler p={photons} indistinguishability={visibility} samples={samples} ! h5sink location=out.h5"
         )
         columns = read("inputs/unitary")[:, :photons]
         intensities = abs(columns) ** 2

@@ -85,7 +85,7 @@ def histogram(values="value", file="out.h5"):
 
 
 def misfit(counts, distribution):
-    """Chi-squared, in standard deviations above its mean. Rare patterns are pooled, and impossible ones are infinite."""
+    """Chi-squared, in standard deviations above its mean. Rare patterns are pooled; impossible ones give ∞."""
     if any(distribution.get(pattern, 0) < 1e-15 for pattern in counts):
         return math.inf
     expected = np.array(list(distribution.values())) * sum(counts.values()) / sum(distribution.values())

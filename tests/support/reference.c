@@ -14,6 +14,26 @@ reference_permanent (const double complex *matrix, int size)
   return minors[((gsize) 1 << size) - 1];
 }
 
+long double complex
+reference_large_permanent (const double complex *matrix, int size)
+{
+  g_autofree long double complex *sums = g_new0 (long double complex, size);
+  long double complex total = 0;
+
+  for (int i = 0; i < size * size; i++)
+    sums[i % size] += matrix[i] / 2;
+  for (guint done = 1; done <= 1U << (size - 1); done++) {
+    const int row = __builtin_ctz (done);
+    long double complex product = done % 2 == 1 ? 2 : -2;
+    for (int j = 0; j < size; j++) {
+      product *= sums[j];
+      sums[j] += done >> (row + 1) & 1 ? matrix[row * size + j] : -matrix[row * size + j];
+    }
+    total += product;
+  }
+  return total;
+}
+
 static double
 occupation_factorials (const int *pattern, int photons)
 {

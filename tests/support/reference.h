@@ -7,6 +7,9 @@
 /* By expansion over column subsets in long double. Needs memory for 2^size numbers. */
 long double complex reference_permanent (const double complex *matrix, int size);
 
+/* By the plain form of Glynn's formula in long double, for sizes too large for that. */
+long double complex reference_large_permanent (const double complex *matrix, int size);
+
 /* The probability that bosons entering at the modes `from` leave at the modes `to`. Both lists are sorted. */
 double reference_probability (const double complex *unitary, int modes, int photons, const int *from, const int *to);
 

@@ -1,0 +1,52 @@
+#include "kernels/permanent/rescale.h"
+#include "kernels/permanent/flat.h"
+
+#define SCRATCH_BYTES_PER_THREAD (1 << 20)
+#define SCRATCH_BYTES_ON_GPU (256 << 20)
+
+gboolean
+mc_matrices_are_flat (McEntries entries, int size, gsize count, const double *data)
+{
+  const gsize step = (gsize) size * size * MC_FIELD_OF (entries);
+
+  for (gsize i = 0; i < count && size > MC_SMALL_SIZE; i++)
+    if (!(entries == MC_ENTRIES_COMPLEX ? mc_is_flat (MC_COMPLEX, size, data + i * step)
+                                        : mc_is_flat (MC_REAL, size, data + i * step)))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+mc_rescaled_permanents (const McDevice *device, const McMatrices *matrices, double *permanents, const McStop *stop,
+                        GError **error)
+{
+  const McRescaleBackend *backend = MC_BACKEND (mc_rescale, device);
+  const McField field = MC_FIELD_OF (matrices->entries);
+  const gsize entries = (gsize) matrices->size * matrices->size;
+  const gsize bytes_each = entries * (field * sizeof (double) + sizeof (int32_t)) + sizeof (int32_t);
+  const gsize most =
+      MIN (matrices->count,
+           (device->is_gpu ? SCRATCH_BYTES_ON_GPU : (gsize) SCRATCH_BYTES_PER_THREAD * device->threads) / bytes_each);
+  g_auto (McScratch) scratch = { 0 };
+
+  if (!mc_scratch_alloc (&scratch, device, most * bytes_each, error))
+    return FALSE;
+  McRescaleJob job = { .copies = scratch.data };
+  job.costs = (int32_t *) (job.copies + most * entries * field);
+  job.exponents = job.costs + most * entries;
+  for (gsize first = 0; first < matrices->count; first += most) {
+    job.matrices = mc_matrices_slice (matrices, first, most);
+    job.permanents = permanents + first * field;
+    const McMatrices copies = { .entries = field == MC_COMPLEX ? MC_ENTRIES_COMPLEX : MC_ENTRIES_REAL,
+                                .size = matrices->size,
+                                .count = job.matrices.count,
+                                .data = job.copies,
+                                .scaling = MC_SCALING_FLAT };
+
+    if (!backend->rescale (device, &job, copies.count, 100.0 * (double) entries, error)
+        || !mc_permanents (device, &copies, job.permanents, stop, error)
+        || !backend->restore (device, &job, copies.count, 100, error))
+      return FALSE;
+  }
+  return TRUE;
+}
