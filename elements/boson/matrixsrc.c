@@ -47,6 +47,7 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
 
 typedef struct {
   const GstMcMatrixFile *file;
+  const McDevice *device;
   gsize first;
   char *matrices;
   gint *is_flat;
@@ -59,15 +60,17 @@ read_range (const void *data, gsize begin, gsize end, int thread G_GNUC_UNUSED)
   const Reading *reading = data;
   const GstMcMatrixFile *file = reading->file;
   char *matrices = reading->matrices + begin * file->rows * file->columns * mc_type_size (file->type);
+  const McMatrices read = { .entries = file->type == MC_COMPLEX128 ? MC_ENTRIES_COMPLEX : MC_ENTRIES_REAL,
+                            .size = (int) file->rows,
+                            .count = end - begin,
+                            .data = (const double *) matrices };
   GError *error = NULL;
 
   if (!gst_mc_matrix_file_read (file, (reading->first + begin) * file->rows, (end - begin) * file->rows, file->type,
                                 matrices, &error)
       && !g_atomic_pointer_compare_and_exchange (reading->failure, NULL, error))
     g_error_free (error);
-  if (error != NULL || file->rows != file->columns
-      || !mc_matrices_are_flat (file->type == MC_COMPLEX128 ? MC_ENTRIES_COMPLEX : MC_ENTRIES_REAL, (int) file->rows,
-                                end - begin, (const double *) matrices))
+  if (error != NULL || file->rows != file->columns || !mc_matrices_are_flat (reading->device, &read))
     g_atomic_int_set (reading->is_flat, FALSE);
 }
 
@@ -76,8 +79,12 @@ static gboolean
 process (gpointer element, GstMcTable *table, GError **error)
 {
   GError *failure = NULL;
-  const Reading reading = { ((Source *) element)->file, table->first, gst_mc_table_stage (table, "matrix", error),
-                            &table->is_flat, &failure };
+  const Reading reading = { ((Source *) element)->file,
+                            &table->device,
+                            table->first,
+                            gst_mc_table_stage (table, "matrix", error),
+                            &table->is_flat,
+                            &failure };
 
   if (reading.matrices == NULL)
     return FALSE;

@@ -134,7 +134,7 @@ find_layout (const GstMcPatterns *patterns, gsize width, const GstMcTextReader *
   if (reader != NULL && reader->names != NULL && !read_names (layout, reader, patterns->lists_modes, error))
     return FALSE;
   if (layout->count < 0 && layout->length == width && wanted > 0 && width == wanted + 1) {
-    if (reader != NULL && reader->names_fit)
+    if (reader != NULL && reader->names != NULL && reader->names_fit)
       return mc_fail (error, MC_ERROR_INPUT, "it has a column too many; if '%s' holds counts, name it count",
                       reader->names[wanted]);
     *layout = (Layout){ 0, wanted, (gssize) wanted };

@@ -38,8 +38,8 @@ typedef struct {
 gboolean mc_permanents (const McDevice *device, const McMatrices *matrices, void *permanents, const McStop *stop,
                         GError **error);
 
-/* For real or complex matrices that lie one after another on the host. Dense random ones are. */
-gboolean mc_matrices_are_flat (McEntries entries, int size, gsize count, const double *data);
+/* For real or complex matrices that lie one after another on the host, whatever the device. Dense random ones are. */
+gboolean mc_matrices_are_flat (const McDevice *device, const McMatrices *matrices);
 
 /* Has a GPU load its code for such matrices now. That takes longer than a 30×30 permanent. */
 gboolean mc_permanents_load (const McDevice *device, McEntries entries, int size, GError **error);

@@ -1,19 +1,19 @@
 #include "kernels/permanent/rescale.h"
-#include "kernels/permanent/flat.h"
+#include "kernels/permanent/matrices.h"
 
 #define SCRATCH_BYTES_PER_THREAD (1 << 20)
 #define SCRATCH_BYTES_ON_GPU (256 << 20)
 
 gboolean
-mc_matrices_are_flat (McEntries entries, int size, gsize count, const double *data)
+mc_matrices_are_flat (const McDevice *device, const McMatrices *matrices)
 {
-  const gsize step = (gsize) size * size * MC_FIELD_OF (entries);
+  const McDevice one_core = { .threads = 1, .isa = device->isa };
+  int32_t is_flat = TRUE;
+  const McRescaleJob job = { .matrices = *matrices, .is_flat = &is_flat };
 
-  for (gsize i = 0; i < count && size > MC_SMALL_SIZE; i++)
-    if (!(entries == MC_ENTRIES_COMPLEX ? mc_is_flat (MC_COMPLEX, size, data + i * step)
-                                        : mc_is_flat (MC_REAL, size, data + i * step)))
-      return FALSE;
-  return TRUE;
+  if (matrices->size > MC_SMALL_SIZE)
+    MC_BACKEND (mc_rescale, &one_core)->check (&one_core, &job, matrices->count, 0, NULL);
+  return is_flat;
 }
 
 gboolean

@@ -17,9 +17,11 @@ typedef struct {
   int32_t *costs;     /* [count][size][size], scratch */
   int32_t *exponents; /* the power of two taken out of each permanent */
   double *permanents;
+  int32_t *is_flat; /* `check` clears it */
 } McRescaleJob;
 
 typedef struct {
+  MC_EACH (check, McRescaleJob);
   MC_EACH (rescale, McRescaleJob);
   MC_EACH (restore, McRescaleJob);
 } McRescaleBackend;

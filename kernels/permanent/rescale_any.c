@@ -2,11 +2,50 @@
  * term, and that problem's dual gives each line a power of two which brings the term's entries to 1 and no entry above
  * it. Of all such scalings, a central one also shrinks the entries that belong to no large term. */
 #include "kernels/core/each.h"
-#include "kernels/permanent/flat.h"
+#include "kernels/permanent/matrices.h"
 #include "kernels/permanent/rescale.h"
+
+#include <string.h>
 
 /* More than the exponents of all other entries of a term can make up for. */
 #define ZERO_COST (1 << 20)
+
+/* The bits of a magnitude are in the order of its value, and compilers vectorise their maximum. */
+MC_INLINE int64_t
+magnitude_bits (const double *part)
+{
+  int64_t bits = 0;
+
+  memcpy (&bits, part, sizeof bits);
+  return bits & INT64_MAX;
+}
+
+/* Forcing every term of a permanent through a small entry takes a whole line's worth of them, and a flat matrix has
+ * fewer. Small is below 1/32 of the largest, which must itself be far from overflow. */
+MC_INLINE bool
+is_flat (McField field, int size, const double *matrix)
+{
+  const int64_t doubling = (int64_t) 1 << 52;
+  int64_t peak = 0;
+  int64_t small = 0;
+
+  for (int i = 0; i < size * size * (int) field; i++)
+    peak = MAX (peak, magnitude_bits (matrix + i));
+  for (int i = 0; i < size * size; i++)
+    small += MAX (magnitude_bits (matrix + i * (int) field), magnitude_bits (matrix + (i + 1) * (int) field - 1))
+             < peak - 5 * doubling;
+  return small <= size - 3 && peak > (1023 - 100) * doubling && peak < (1023 + 100) * doubling;
+}
+
+MC_INLINE void
+check_stage (const McRescaleJob *job, size_t matrix)
+{
+  const int size = job->matrices.size;
+  const double *data = job->matrices.data + matrix * size * size * MC_FIELD_OF (job->matrices.entries);
+
+  if (!(job->matrices.entries == MC_ENTRIES_COMPLEX ? is_flat (MC_COMPLEX, size, data) : is_flat (MC_REAL, size, data)))
+    *job->is_flat = false;
+}
 
 typedef struct {
   int size;
@@ -127,7 +166,7 @@ rescale_stage (const McRescaleJob *job, size_t matrix)
           entries == MC_ENTRIES_SQUARED ? row[2 * j] * row[2 * j] + row[2 * j + 1] * row[2 * j + 1] : row[j];
   }
   job->exponents[matrix] =
-      mc_is_flat (field, size, copy) ? 0 : rescale_copy (field, size, copy, job->costs + matrix * size * size);
+      is_flat (field, size, copy) ? 0 : rescale_copy (field, size, copy, job->costs + matrix * size * size);
 }
 
 MC_INLINE void
@@ -139,7 +178,8 @@ restore_stage (const McRescaleJob *job, size_t matrix)
     job->permanents[part] = ldexp (job->permanents[part], job->exponents[matrix]);
 }
 
+MC_DEFINE_EACH (check, McRescaleJob, check_stage)
 MC_DEFINE_EACH (rescale, McRescaleJob, rescale_stage)
 MC_DEFINE_EACH (restore, McRescaleJob, restore_stage)
 
-const McRescaleBackend MC_THIS_BACKEND (mc_rescale) = { rescale, restore };
+const McRescaleBackend MC_THIS_BACKEND (mc_rescale) = { check, rescale, restore };

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# ./dev tests/pipelines/sanitize-gpu.sh [TOOL...]: sends a little work through every kind of kernel under
+# compute-sanitizer.
+set -euo pipefail
+
+cd "$(mktemp -d)"
+trap 'rm -rf "$PWD"' EXIT
+export GST_MC_DEVICE=cuda
+
+chains=()
+add() {
+  read -ra words <<<"$1 location=${#chains[@]}.h5"
+  chains+=("${words[@]}")
+}
+
+for p in 3 7 8 11 12 14 18; do
+  add "unitarysrc modes=40 ! bmctefused p=$p samples=$((p < 13 ? 131 : 2)) ! histsink"
+  add "unitarysrc kind=mesh modes=20 ! modesampler p=$p samples=2 ! bosonprob ! gather ! ryser ! bmcteweight ! h5sink"
+done
+for bins in bins=pair bins=pattern groups=0-3 bins=mean; do
+  add "unitarysrc ! bmctefused samples=3001 $bins ! histsink"
+done
+add "unitarysrc modes=200 ! bmctefused samples=3001 ! histsink"
+add "unitarysrc modes=20 ! bosonsampler p=14 samples=9 transmission=0.95 g2=0.1 postselect=[0]==1 ! histreduce ! histsink"
+add "unitarysrc modes=2 ! bosonsampler input=25,20 samples=2 ! bosonprob ! h5sink"
+add "unitarysrc ! bosonsampler samples=99 ! bosonprob indistinguishability=0.5 ! h5sink"
+add "unitarysrc kind=mesh modes=9 depth=2 ! patternsrc output=1,1,1,1,1,1,1,1,1 ! bosonprob ! h5sink"
+add "unitarysrc modes=7 ! fockenum p=5 ! histsink"
+
+tools=("$@")
+[[ $# -gt 0 ]] || tools=(memcheck initcheck racecheck synccheck)
+for tool in "${tools[@]}"; do
+  compute-sanitizer --tool "$tool" --error-exitcode 1 gst-launch-1.0 -q "${chains[@]}"
+done
