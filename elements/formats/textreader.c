@@ -6,6 +6,7 @@
 #define BLANKS " \t"
 /* As the separator: all of them at once, for lines that are written as lists, such as [1, 0] or |1,0>: 25. */
 #define ANY '*'
+#define SPREADSHEET_ERROR "^#(N/A|[A-Z/0]+[!?])"
 /* A comment is a header only if it is written like one: with tabs or commas and no prose, or all in known names. */
 #define HEADER_COMMENT "^ *([^ ,;\\t]+( *[,;\\t] *[^ ,;\\t]+)+|((re|im|real|imag|[mn]_?|mode_?|counts?)\\d* *)+) *$"
 
@@ -98,8 +99,8 @@ split (GstMcTextReader *reader, char *line)
       quoted ^= *end == '"';
     char *after = *end != '\0' ? end + 1 : NULL;
     *end = '\0';
-    /* A pair in parentheses is left whole, so that its comma cannot pass for a decimal one. */
-    if (strchr (cell, '(') == NULL || strchr (cell, ',') == NULL)
+    /* Parentheses around anything but a complex number may mark a pair or a negative, and are left to be refused. */
+    if (strchr (cell, '(') == NULL || strchr (cell, ')') == NULL || strpbrk (cell, "ijIJ") != NULL)
       cell = trim (cell);
     if (*cell != '\0' || !loose)
       g_ptr_array_add (cells, cell);
@@ -115,13 +116,17 @@ take_cells (GstMcTextReader *reader, char **comment)
 {
   for (char *line = NULL; (line = take_line (reader)) != NULL;) {
     char *start = line + strspn (line, BLANKS);
-    const gboolean is_comment = *start == '#' || *start == '%';
+    char *hash = strchr (line, '#');
+    if (hash != NULL && g_regex_match_simple (SPREADSHEET_ERROR, hash, G_REGEX_RAW, 0))
+      hash = NULL;
+    const gboolean is_comment = start == hash || *start == '%';
 
     if (is_comment && comment != NULL)
       *comment = start + 1;
     if (is_comment)
       continue;
-    line[strcspn (line, "#")] = '\0';
+    if (hash != NULL)
+      *hash = '\0';
     split (reader, line);
     if (reader->cells->len > 0)
       return TRUE;
@@ -160,20 +165,21 @@ parse_cell (const char *cell, McComplex *number, gboolean *is_complex)
   return end != sign + 1 && is_unit (end);
 }
 
-/* A comma that has not separated cells is a decimal comma. */
+/* A comma that has not separated cells is a decimal comma. Between semicolons, a point is in the same doubt. */
 static gboolean
 parse_number (GstMcTextReader *reader, const char *cell, McComplex *number)
 {
-  if (strchr (cell, ',') == NULL)
+  if (strpbrk (cell, reader->separator == ';' ? ",." : ",") == NULL)
     return parse_cell (cell, number, &reader->is_complex);
 
   g_autofree char *pointed = g_strdelimit (g_strdup (cell), ",", '.');
   if (!parse_cell (pointed, number, &reader->is_complex))
     return FALSE;
-  if (!g_regex_match_simple ("^[-+]?[1-9]\\d{0,2},\\d{3}$", cell, G_REGEX_RAW, 0))
-    reader->has_decimal_comma = TRUE;
-  else if (reader->doubtful_line == 0)
-    reader->doubtful_line = reader->line;
+  int *doubt = &reader->doubtful_lines[strchr (cell, ',') != NULL];
+  if (!g_regex_match_simple ("^[-+]?[1-9]\\d{0,2}[,.]\\d{3}$", cell, G_REGEX_RAW, 0))
+    *doubt = -1;
+  else if (*doubt == 0)
+    *doubt = reader->line;
   return TRUE;
 }
 
@@ -311,11 +317,13 @@ gst_mc_text_reader_clear (GstMcTextReader *reader)
 gboolean
 gst_mc_text_reader_next (GstMcTextReader *reader, GError **error)
 {
+  const int doubtful_line = MAX (reader->doubtful_lines[0], reader->doubtful_lines[1]);
+
   if (!reader->waiting && !take_cells (reader, NULL))
-    return reader->doubtful_line > 0 && !reader->has_decimal_comma
+    return doubtful_line > 0
            && mc_fail (error, MC_ERROR_INPUT,
-                       "line %d: a comma there may mark decimals or thousands; write the number without it",
-                       reader->doubtful_line);
+                       "line %d: a comma or point there may mark decimals or thousands; write the number without it",
+                       doubtful_line);
   reader->waiting = FALSE;
 
   const guint count = reader->cells->len - reader->labelled;

@@ -20,8 +20,8 @@ typedef struct {
   char *next;
   GPtrArray *cells;
   char separator;
-  gboolean labelled, waiting, has_decimal_comma;
-  int doubtful_line; /* the first with a cell such as 1,234 */
+  gboolean labelled, waiting;
+  int doubtful_lines[2]; /* the first with a cell such as 1.234, and 1,234; −1 once that mark is seen to be decimal */
 } GstMcTextReader;
 
 /* Reads up to the first row. It cuts up `text`, which must outlast it. */

@@ -156,6 +156,7 @@ def test_damaged_text():
         ("re,im,re\n1,2,3\n", "2 real and 1 imaginary"),
         (",2,3\n4,5,6\n7,8,9\n", "line 1: ''"),
         ("(1,2)\t(3,4)\n(1,2)\t(3,4)\n", "'(1,2)'"),
+        ("1,2\n(3),4\n", "line 2: '(3)'"),
         ("", "no line of numbers"),
         ("1\0", "UTF-8"),
         (banner + "2 2 3\n1 1 1\n2 2 1\n", "line 4: it is cut short after 2 of 3"),

@@ -130,6 +130,8 @@ def test_rows_that_do_not_fit():
         ("1,1,0,x\n1,1,0\n", "", "line 1: 'x'"),
         ("a,b,c,time\n1,1,0,1700\n", "", "if 'time' holds counts"),
         ("n_0,n_1,n_2\n1,1,0\n", "layout=modes", "are occupation numbers"),
+        ("1;1;0;1.000\n", "", "decimals or thousands"),
+        ("1,1,0\n#DIV/0!,1,0\n", "", "line 2: '#DIV/0!'"),
         ("3,-1,0\n", "", "-1 is not a number of photons"),
         ("1,1,0,0.5\n", "", "0.5 is not a count"),
         ("1;1;0;1,000\n", "", "decimals or thousands"),
