@@ -9,8 +9,7 @@ export GST_MC_DEVICE=cuda
 
 chains=()
 add() {
-  read -ra words <<<"$1 location=${#chains[@]}.h5"
-  chains+=("${words[@]}")
+  chains+=("$1 location=${#chains[@]}.h5")
 }
 
 for p in 3 7 8 11 12 14 18; do
@@ -30,5 +29,6 @@ add "unitarysrc modes=7 ! fockenum p=5 ! histsink"
 tools=("$@")
 [[ $# -gt 0 ]] || tools=(memcheck initcheck racecheck synccheck)
 for tool in "${tools[@]}"; do
-  compute-sanitizer --tool "$tool" --error-exitcode 1 gst-launch-1.0 -q "${chains[@]}"
+  # A process for each chain: racecheck loses track when many threads launch on one stream.
+  printf '%s\n' "${chains[@]}" | xargs -L 1 -P 8 compute-sanitizer --tool "$tool" --error-exitcode 1 gst-launch-1.0 -q
 done
