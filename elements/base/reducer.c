@@ -97,10 +97,9 @@ gst_mc_reducer_drain (GstMcReducer *reducer, GstBuffer **increment, GError **err
 McSums
 gst_mc_increment_sums (const GstMcTable *increment)
 {
-  const int key = gst_mc_columns_find (increment->columns, increment->count, "key");
+  const GstMcColumn *key = gst_mc_table_column (increment, "key");
 
-  return (McSums){ .key_words =
-                       key < 0 ? 0 : (int) (gst_mc_column_bytes (&increment->columns[key]) / sizeof (uint32_t)),
+  return (McSums){ .key_words = key == NULL ? 0 : (int) (gst_mc_column_bytes (key) / sizeof (uint32_t)),
                    .bins = increment->rows,
                    .keys = (uint32_t *) gst_mc_table_read (increment, "key"),
                    .moments = (McMoments *) gst_mc_table_read (increment, "moments"),

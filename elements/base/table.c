@@ -94,11 +94,18 @@ home_of (const GstMcTable *table, GstMcKind kind)
   return kind == GST_MC_HISTOGRAM ? mc_device_host () : &table->device;
 }
 
+const GstMcColumn *
+gst_mc_table_column (const GstMcTable *table, const char *name)
+{
+  const int place = gst_mc_columns_find (table->columns, table->count, name);
+  return place < 0 ? NULL : &table->columns[place];
+}
+
 static GstMemory *
 memory_of (const GstMcTable *table, const char *name)
 {
-  const int place = gst_mc_columns_find (table->columns, table->count, name);
-  return place < 0 ? NULL : table->memories[place];
+  const GstMcColumn *column = gst_mc_table_column (table, name);
+  return column != NULL ? table->memories[column - table->columns] : NULL;
 }
 
 gboolean

@@ -37,6 +37,9 @@ void gst_mc_table_take (GstBuffer *buffer, const GstMcColumn *column, gpointer d
 /* Appends, unfilled, those of the schema's columns that a writable buffer lacks. */
 gboolean gst_mc_table_extend (GstBuffer *buffer, const GstMcSchema *schema, GError **error);
 
+/* NULL if there is none of that name. */
+const GstMcColumn *gst_mc_table_column (const GstMcTable *table, const char *name);
+
 /* A column in the device's memory, or NULL if there is none of that name. Only the element that adds a column may
  * write to it. */
 gconstpointer gst_mc_table_read (const GstMcTable *table, const char *name);

@@ -103,19 +103,12 @@ gst_mc_photons_lit_modes (const GstMcPhotons *photons)
   return lit;
 }
 
-static const GstMcColumn *
-column_of (const GstMcTable *table, const char *name)
-{
-  const int place = gst_mc_columns_find (table->columns, table->count, name);
-  return place < 0 ? NULL : &table->columns[place];
-}
-
 /* A problem that was read back from a file may be anything. */
 static gboolean
 check_problem (const GstMcTable *rows, const GstMcTable *problem, GError **error)
 {
-  const GstMcColumn *unitary = column_of (problem, "unitary");
-  const GstMcColumn *input = column_of (problem, "input");
+  const GstMcColumn *unitary = gst_mc_table_column (problem, "unitary");
+  const GstMcColumn *input = gst_mc_table_column (problem, "input");
   const gsize modes = input != NULL ? gst_mc_column_width (input) : 0;
   gboolean fits = unitary != NULL && input != NULL && unitary->type == MC_COMPLEX128 && input->type == MC_INT32
                   && gst_mc_column_width (unitary) == modes * modes;
@@ -124,7 +117,8 @@ check_problem (const GstMcTable *rows, const GstMcTable *problem, GError **error
   for (gsize mode = 0; fits && mode < modes; mode++)
     photons += (guint32) ((const gint32 *) gst_mc_table_read (problem, "input"))[mode];
   fits = fits && photons > 0
-         && (column_of (rows, "modes") == NULL || photons <= gst_mc_column_width (column_of (rows, "modes")));
+         && (gst_mc_table_column (rows, "modes") == NULL
+             || photons <= gst_mc_column_width (gst_mc_table_column (rows, "modes")));
   return fits || mc_fail (error, MC_ERROR_INPUT, "the rows have no unitary and input that fit them");
 }
 
@@ -139,8 +133,9 @@ gst_mc_circuit_of (const GstMcTable *table, GError **error)
   if (circuit != NULL || !check_problem (table, problem, error))
     return circuit;
   circuit = mc_circuit_new (&table->device, gst_mc_table_read (problem, "unitary"),
-                            (int) gst_mc_column_width (column_of (problem, "input")),
-                            column_of (problem, "transmission") != NULL, gst_mc_table_read (problem, "input"), error);
+                            (int) gst_mc_column_width (gst_mc_table_column (problem, "input")),
+                            gst_mc_table_column (problem, "transmission") != NULL, gst_mc_table_read (problem, "input"),
+                            error);
   gst_mini_object_set_qdata (GST_MINI_OBJECT (table->problem), circuit_quark (), circuit,
                              circuit != NULL ? (GDestroyNotify) mc_circuit_free : NULL);
   return circuit;

@@ -1,10 +1,6 @@
 #include "kernels/boson/bmcte_backend.h"
 #include "kernels/permanent/permanent.h"
 
-/* Bounds the rows that the fused path keeps between its steps: within a core's cache, or a modest share of a GPU. */
-#define SCRATCH_BYTES_PER_THREAD (1 << 20)
-#define SCRATCH_BYTES_ON_GPU (256 << 20)
-
 const char *const mc_weight_names[] = { "unbiased", "raw", "none", NULL };
 
 static const McBmcteBackend *
@@ -110,7 +106,7 @@ fuse_through_scratch (McFusedJob job, McWeight weight, McTally *tally, GError **
   const McDevice *device = &job.circuit.device;
   const McSamples all = job.samples;
   const gsize row_bytes = sizeof (McComplex) + sizeof (double) + job.circuit.photons * sizeof (int32_t);
-  const gsize room = device->is_gpu ? SCRATCH_BYTES_ON_GPU : (gsize) SCRATCH_BYTES_PER_THREAD * device->threads;
+  const gsize room = mc_device_scratch_bytes (device);
   const gsize rows = MIN (all.count, room / row_bytes);
   g_auto (McScratch) scratch = { 0 };
 

@@ -1,8 +1,6 @@
 #include "kernels/boson/probability.h"
 #include "kernels/permanent/permanent.h"
 
-#define TERM_BYTES_PER_THREAD (1 << 20)
-#define TERM_BYTES_ON_GPU (128 << 20)
 #define ROWS_PER_ADDER 256
 
 double
@@ -30,8 +28,7 @@ sum_terms (McProbabilityJob job, const McStop *stop, GError **error)
   const int size = job.circuit.photons;
   const gsize terms = job.patterns.count << (size - 1);
   const gsize bytes_each = (size * size + 1) * sizeof (McComplex);
-  const gsize most =
-      MIN (terms, (device->is_gpu ? TERM_BYTES_ON_GPU : (gsize) TERM_BYTES_PER_THREAD * device->threads) / bytes_each);
+  const gsize most = MIN (terms, mc_device_scratch_bytes (device) / bytes_each);
   g_auto (McScratch) scratch = { 0 };
 
   if (!mc_scratch_alloc (&scratch, device, most * bytes_each, error)

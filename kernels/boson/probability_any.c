@@ -7,7 +7,6 @@
 #include "kernels/boson/probability.h"
 #include "kernels/core/atomic.h"
 #include "kernels/core/each.h"
-#include "kernels/permanent/permanent.h"
 
 MC_INLINE void
 build_term_stage (const McProbabilityJob *job, size_t item)

@@ -3,8 +3,6 @@
 #include <math.h>
 
 #define ROUND_SECONDS 0.02
-#define SCRATCH_BYTES_PER_THREAD (1 << 20)
-#define SCRATCH_BYTES_ON_GPU (256 << 20)
 /* A round of fewer shots than take this long is mostly waiting. */
 #define LEAST_ROUND_SECONDS 5e-5
 
@@ -85,7 +83,7 @@ shots_at_once (const McShotJob *job)
 {
   const McDevice *device = &job->circuit.device;
   const int photons = job->circuit.photons;
-  const gsize room = device->is_gpu ? SCRATCH_BYTES_ON_GPU : (gsize) SCRATCH_BYTES_PER_THREAD * device->threads;
+  const gsize room = mc_device_scratch_bytes (device);
   const gsize bytes = (job->width + 3) * sizeof (int32_t)
                       + (photons > MC_MINORS_MOST_ALONE ? sizeof (McShot) + mc_minors_bytes_each (photons) : 0);
   const double in_time =

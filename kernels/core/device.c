@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+#define SCRATCH_BYTES_PER_THREAD (1 << 20)
+#define SCRATCH_BYTES_ON_GPU (256 << 20)
+
 static const McDriver *
 driver_of (const McDevice *device G_GNUC_UNUSED)
 {
@@ -66,6 +69,12 @@ double
 mc_device_speed (const McDevice *device)
 {
   return driver_of (device)->speed (device);
+}
+
+gsize
+mc_device_scratch_bytes (const McDevice *device)
+{
+  return device->is_gpu ? SCRATCH_BYTES_ON_GPU : (gsize) SCRATCH_BYTES_PER_THREAD * device->threads;
 }
 
 void *

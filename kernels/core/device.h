@@ -31,6 +31,9 @@ char *mc_device_describe (const McDevice *device);
 /* Roughly how many double-precision operations it does in a second. Work is cut into pieces by this. */
 double mc_device_speed (const McDevice *device);
 
+/* How much a long computation keeps between its steps: within the cores' caches, or a modest share of a GPU. */
+gsize mc_device_scratch_bytes (const McDevice *device);
+
 /* Aligned for any lane type. */
 void *mc_device_alloc (const McDevice *device, gsize bytes, GError **error);
 void *mc_device_alloc_copy (const McDevice *device, const void *host, gsize bytes, GError **error);

@@ -1,9 +1,6 @@
 #include "kernels/permanent/rescale.h"
 #include "kernels/permanent/matrices.h"
 
-#define SCRATCH_BYTES_PER_THREAD (1 << 20)
-#define SCRATCH_BYTES_ON_GPU (256 << 20)
-
 gboolean
 mc_matrices_are_flat (const McDevice *device, const McMatrices *matrices)
 {
@@ -24,9 +21,7 @@ mc_rescaled_permanents (const McDevice *device, const McMatrices *matrices, doub
   const McField field = MC_FIELD_OF (matrices->entries);
   const gsize entries = (gsize) matrices->size * matrices->size;
   const gsize bytes_each = entries * (field * sizeof (double) + sizeof (int32_t)) + sizeof (int32_t);
-  const gsize most =
-      MIN (matrices->count,
-           (device->is_gpu ? SCRATCH_BYTES_ON_GPU : (gsize) SCRATCH_BYTES_PER_THREAD * device->threads) / bytes_each);
+  const gsize most = MIN (matrices->count, mc_device_scratch_bytes (device) / bytes_each);
   g_auto (McScratch) scratch = { 0 };
 
   if (!mc_scratch_alloc (&scratch, device, most * bytes_each, error))
