@@ -1,4 +1,5 @@
 hdf5 = dependency('hdf5', language: 'c', modules: ['hl'], version: '>= 1.10.7', include_type: 'system')
+jansson = dependency('jansson', include_type: 'system')
 
 # One library for all plugins, so that they share their types and the lock around HDF5.
 base_library = shared_library('gstmontecarlo',
@@ -17,6 +18,7 @@ base_library = shared_library('gstmontecarlo',
   'base/settings.c',
   'base/stage.c',
   'base/table.c',
+  'formats/dimodjson.c',
   'formats/h5array.c',
   'formats/h5reader.c',
   'formats/h5result.c',
@@ -24,16 +26,27 @@ base_library = shared_library('gstmontecarlo',
   'formats/hdf5.c',
   'formats/market.c',
   'formats/matrixfile.c',
+  'formats/matrixmodel.c',
+  'formats/modelfile.c',
   'formats/npy.c',
   'formats/patternfile.c',
+  'formats/spinfile.c',
   'formats/spool.c',
   'formats/textmatrix.c',
   'formats/textreader.c',
   'formats/textwriter.c',
-  dependencies: [kernels, gstreamer, hdf5], version: meson.project_version(), install: true)
+  'formats/triples.c',
+  dependencies: [kernels, gstreamer, hdf5, jansson], version: meson.project_version(), install: true)
 base = declare_dependency(link_with: base_library, dependencies: [kernels, gstreamer])
 
 families = {
+  'anneal': files(
+    'anneal/annealer.c',
+    'anneal/effort.c',
+    'anneal/isingsrc.c',
+    'anneal/recipe.c',
+    'anneal/score.c',
+  ),
   'boson': files(
     'boson/bmctebin.c',
     'boson/bmctefused.c',

@@ -1,4 +1,15 @@
 kernel_sources = files(
+  'anneal/chimera.c',
+  'anneal/dense.c',
+  'anneal/engine.c',
+  'anneal/graph.c',
+  'anneal/measure.c',
+  'anneal/model.c',
+  'anneal/schedule.c',
+  'anneal/solver.c',
+  'anneal/sparse.c',
+  'anneal/tempering.c',
+  'anneal/wave.c',
   'boson/bmcte.c',
   'boson/circuit.c',
   'boson/fock.c',
@@ -21,12 +32,12 @@ kernel_sources = files(
   'permanent/rescale.c',
   'random/alias.c',
 )
-any_sources = files('boson/fock_any.c', 'boson/probability_any.c', 'boson/sampler_any.c', 'permanent/repeats_any.c',
+any_sources = files('anneal/chains_any.c', 'boson/fock_any.c', 'boson/probability_any.c', 'boson/sampler_any.c', 'permanent/repeats_any.c',
   'permanent/rescale_any.c')
 # Compiled once for each instruction set.
-simd_sources = any_sources + files('boson/bmcte_cpu.c', 'histogram/tally_cpu.c', 'permanent/minors_cpu.c',
+simd_sources = any_sources + files('anneal/sweep_cpu.c', 'boson/bmcte_cpu.c', 'histogram/tally_cpu.c', 'permanent/minors_cpu.c',
   'permanent/permanent_cpu.c')
-cuda_sources = any_sources + files('boson/bmcte.cu', 'histogram/tally.cu', 'permanent/minors.cu', 'permanent/permanent.cu')
+cuda_sources = any_sources + files('anneal/sweep.cu', 'boson/bmcte.cu', 'histogram/tally.cu', 'permanent/minors.cu', 'permanent/permanent.cu')
 
 kernel_dependencies = [glib, libm, dependency('openmp'), dependency('lapacke'), dependency('openblas', 'blas', include_type: 'system')]
 

@@ -16,7 +16,7 @@ const GstMcSetting gst_mc_bins_settings[] = {
                   "What is estimated; unset, it suits the column and the other settings, and is mode for photons",
                   .choices = mc_bins_names),
   GST_MC_SETTING ("column", GST_MC_TEXT, GstMcBins, column, NULL,
-                  "The column that is counted; unset, modes or else the last"),
+                  "The column that is counted; unset, modes, energy or else the last"),
   GST_MC_SETTING ("groups", GST_MC_TEXT, GstMcBins, groups, NULL,
                   "The groups of modes for bins=partition, as in 0-3;4-7 or [0,1],[2,3]"),
   GST_MC_SETTING ("range", GST_MC_TEXT, GstMcBins, range, NULL, "LOW,HIGH for bins=linear"),
@@ -87,6 +87,14 @@ parse_range (const char *text, McBinning *binning, GError **error)
   return mc_fail (error, MC_ERROR_SETTING, "range=%s: must be LOW,HIGH with LOW below HIGH", text);
 }
 
+static const char *
+usual_column (const GstMcSchema *rows)
+{
+  if (gst_mc_schema_find (rows, "modes") != NULL || rows->count == 0)
+    return "modes";
+  return gst_mc_schema_find (rows, "energy") != NULL ? "energy" : rows->columns[rows->count - 1].name;
+}
+
 static McBinsKind
 usual_kind (const GstMcBins *bins, const GstMcColumn *column)
 {
@@ -96,7 +104,9 @@ usual_kind (const GstMcBins *bins, const GstMcColumn *column)
     return MC_BINS_LINEAR;
   if (g_str_equal (column->name, "modes"))
     return MC_BINS_MODE;
-  return column->type < MC_FLOAT64 ? MC_BINS_DISTINCT : MC_BINS_MEAN;
+  return column->type < MC_FLOAT64 || g_str_equal (column->name, "energy") || g_str_equal (column->name, "objective")
+             ? MC_BINS_DISTINCT
+             : MC_BINS_MEAN;
 }
 
 static gboolean
@@ -179,8 +189,7 @@ gst_mc_bins_resolve (GstMcBins *bins, const GstMcSchema *rows, McBinning *binnin
                      GError **error)
 {
   if (bins->column == NULL)
-    bins->column =
-        gst_mc_schema_find (rows, "modes") != NULL || rows->count == 0 ? "modes" : rows->columns[rows->count - 1].name;
+    bins->column = usual_column (rows);
   const GstMcColumn *column = gst_mc_schema_require (rows, bins->column, NULL, error);
   if (column == NULL)
     return FALSE;

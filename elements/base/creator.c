@@ -43,12 +43,14 @@ units_per_slice (const GstMcCreator *creator)
 static GstFlowReturn
 work_on (GstMcCreator *creator, GstBuffer *problem)
 {
+  const GstMcInfo *info = gst_mc_info_of (creator);
   GstMcStage *stage = &creator->stage;
-
+  g_autoptr (GError) error = NULL;
   GstFlowReturn flow = GST_FLOW_OK;
 
   for (guint64 first = 0, slice = 0; first < creator->units && flow == GST_FLOW_OK; first += slice) {
-    slice = units_per_slice (creator);
+    guint64 ready = creator->units - first;
+
     creator->setting_up_since += gst_mc_stage_wait_while_paused (stage);
     if (!mc_may_continue (&stage->stop, NULL))
       break;
@@ -57,8 +59,14 @@ work_on (GstMcCreator *creator, GstBuffer *problem)
       stage->run->setup_seconds = (double) (stage->run->working_since - creator->setting_up_since) / G_USEC_PER_SEC;
     }
 
-    flow = gst_mc_stage_process (
-        stage, gst_mc_table_new (&creator->device, problem, first, MIN (slice, creator->units - first)));
+    if (info->work_ahead != NULL && !info->work_ahead (creator, first, &ready, &error))
+      flow = gst_mc_stage_fail (stage, error);
+    else if (ready == 0)
+      creator->units = first;
+    if (error != NULL || ready == 0)
+      break;
+    slice = MIN (units_per_slice (creator), ready);
+    flow = gst_mc_stage_process (stage, gst_mc_table_new (&creator->device, problem, first, slice));
   }
   creator->cut_short |= !mc_may_continue (&stage->stop, NULL);
   creator->problems_done++;
@@ -110,9 +118,12 @@ end_run (GstMcCreator *creator)
     g_atomic_int_set (&run->finished, TRUE);
   }
   const gboolean complete = gst_mc_run_is_complete (run, creator->units_done);
+  const gboolean early = complete && creator->stage.output.facts != NULL
+                         && gst_mc_schema_ended_early (&creator->stage.output, creator->units_done);
   gst_pad_push_event (creator->stage.srcpad,
                       gst_event_new_custom (GST_EVENT_CUSTOM_DOWNSTREAM,
-                                            gst_structure_new ("mc-end", "complete", G_TYPE_BOOLEAN, complete, NULL)));
+                                            gst_structure_new ("mc-end", "complete", G_TYPE_BOOLEAN, complete,
+                                                               "stopped-early", G_TYPE_BOOLEAN, early, NULL)));
   /* A stock sink would take the EOS for success. */
   if (!complete && !creator->downstream.reports && creator->stage.output.kind != GST_MC_PROBLEM
       && !gst_mc_run_has_failed (run)) {

@@ -24,6 +24,9 @@ typedef struct {
   void (*warm_up) (gpointer element, const McDevice *device);
   /* A creator meets a problem. The buffer is its own copy, which it may add to. */
   gboolean (*prepare) (gpointer element, GstBuffer *problem, GError **error);
+  /* A creator whose work does not follow its slices does what unit `first` needs, and says how many units from there
+   * are ready. None ends the problem early, as does lowering the creator's `units`. */
+  gboolean (*work_ahead) (gpointer element, guint64 first, guint64 *ready, GError **error);
   /* Fills the columns that `describe` added, or counts the rows, or writes them out. */
   gboolean (*process) (gpointer element, GstMcTable *table, GError **error);
   /* A sink has had all that it will get. */

@@ -178,6 +178,12 @@ gst_mc_schema_count (const GstMcSchema *schema, const char *fact)
   return count;
 }
 
+gboolean
+gst_mc_schema_ended_early (const GstMcSchema *schema, guint64 units)
+{
+  return units < gst_mc_schema_count (schema, "samples_per_problem");
+}
+
 const char *
 gst_mc_schema_text (const GstMcSchema *schema, const char *fact)
 {

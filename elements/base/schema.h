@@ -51,6 +51,9 @@ const GstMcColumn *gst_mc_schema_require (const GstMcSchema *schema, const char 
 /* The bytes of one row. */
 gsize gst_mc_schema_bytes (const GstMcSchema *schema);
 
+/* Whether a complete run of so many units chose to end before those that it had planned. */
+gboolean gst_mc_schema_ended_early (const GstMcSchema *schema, guint64 units);
+
 /* A missing fact reads as 0 or "". */
 guint64 gst_mc_schema_count (const GstMcSchema *schema, const char *fact);
 const char *gst_mc_schema_text (const GstMcSchema *schema, const char *fact);

@@ -50,9 +50,12 @@ process (gpointer element, GstMcTable *table, GError **error)
   if (circuit == NULL
       || !mc_pattern_probabilities (circuit, self->visibility, &patterns, &evidence, &self->stage.stop, error))
     return FALSE;
-  gst_mc_counters_add (&table->counters, (GstMcCounter){ "allowed", evidence.allowed, TRUE });
-  gst_mc_counters_add (&table->counters, (GstMcCounter){ "forbidden", evidence.forbidden, TRUE });
-  gst_mc_counters_add (&table->counters, (GstMcCounter){ "log_ratio_sum", evidence.log_ratio, FALSE });
+  gst_mc_counters_add (&table->counters,
+                       (GstMcCounter){ .name = "allowed", .value = evidence.allowed, .is_whole = TRUE });
+  gst_mc_counters_add (&table->counters,
+                       (GstMcCounter){ .name = "forbidden", .value = evidence.forbidden, .is_whole = TRUE });
+  gst_mc_counters_add (&table->counters,
+                       (GstMcCounter){ .name = "log_ratio_sum", .value = evidence.log_ratio, .is_whole = FALSE });
   return TRUE;
 }
 

@@ -126,7 +126,9 @@ process (gpointer element, GstMcTable *table, GError **error)
       || !draw (self, circuit, gst_mc_sampler_slice (element, MC_DRAW_SHOT, table), gst_mc_table_write (table, "modes"),
                 error))
     return FALSE;
-  gst_mc_counters_add (&table->counters, (GstMcCounter){ "attempts", self->odds.attempts - attempts_before, TRUE });
+  gst_mc_counters_add (
+      &table->counters,
+      (GstMcCounter){ .name = "attempts", .value = self->odds.attempts - attempts_before, .is_whole = TRUE });
   return TRUE;
 }
 

@@ -46,6 +46,7 @@ note_scale (hid_t dataset G_GNUC_UNUSED, unsigned axis G_GNUC_UNUSED, hid_t scal
 typedef struct {
   GstMcSchema *schema;
   int leading_axes;
+  McType types; /* the end of those allowed */
   GError **error;
 } Listing;
 
@@ -65,12 +66,12 @@ add_column (hid_t group, const char *name, const H5L_info_t *link G_GNUC_UNUSED,
     if (H5Tequal (stored, ours) > 0)
       break;
   }
-  gboolean usable = column.type < MC_TYPES && rank >= 0 && rank <= GST_MC_MAX_AXES - 2
+  gboolean usable = column.type < listing->types && rank >= 0 && rank <= GST_MC_MAX_AXES - 2
                     && g_regex_match_simple ("^[a-zA-Z]\\w*$", name, G_REGEX_RAW, 0);
   for (int axis = 0; usable && axis < rank; axis++) {
     column.axes[axis] = (GstMcAxis){ axis == 0 ? "element" : "inner_element", extent[listing->leading_axes + axis] };
     H5DSiterate_scales (dataset, listing->leading_axes + axis, NULL, note_scale, &column.axes[axis].name);
-    usable = column.axes[axis].length <= G_MAXINT16;
+    usable = column.axes[axis].length <= (rank == 1 ? G_MAXINT32 : G_MAXINT16);
   }
   if (!usable)
     return mc_fail (listing->error, MC_ERROR_INPUT, "the dataset %s is not of a type and shape that h5sink writes",
@@ -83,7 +84,7 @@ static gboolean
 list_columns (hid_t file, const char *group, int leading_axes, GstMcSchema *schema, GError **error)
 {
   GError *failure = NULL;
-  Listing listing = { schema, leading_axes, &failure };
+  Listing listing = { schema, leading_axes, schema->kind == GST_MC_PROBLEM ? MC_TYPES : MC_TEXT, &failure };
   const herr_t status =
       H5Lexists (file, group, H5P_DEFAULT) > 0
           ? H5Literate_by_name (file, group, H5_INDEX_NAME, H5_ITER_INC, NULL, add_column, &listing, H5P_DEFAULT)
@@ -168,7 +169,15 @@ gboolean
 gst_mc_h5_result_read_input (const GstMcH5Result *result, const GstMcColumn *column, gsize problem, gpointer values,
                              GError **error)
 {
-  return read_box (result, "inputs", column, problem, 0, values, error);
+  if (!read_box (result, "inputs", column, problem, 0, values, error))
+    return FALSE;
+  g_auto (GstMcH5Lock) lock = gst_mc_h5_lock ();
+  for (gsize i = 0; column->type == MC_TEXT && i < gst_mc_column_width (column); i++) {
+    char *text = ((char **) values)[i];
+    ((const char **) values)[i] = g_intern_string (text);
+    H5free_memory (text);
+  }
+  return TRUE;
 }
 
 gboolean

@@ -102,10 +102,7 @@ set_attribute (hid_t object, const char *name, hid_t type, gconstpointer values,
 static herr_t
 set_texts (hid_t object, const char *name, const char *const *texts, hsize_t count)
 {
-  g_auto (GstMcH5Id) type = H5Tcopy (H5T_C_S1);
-
-  H5Tset_size (type, H5T_VARIABLE);
-  H5Tset_cset (type, H5T_CSET_UTF8);
+  g_auto (GstMcH5Id) type = gst_mc_h5_type (MC_TEXT);
   return set_attribute (object, name, type, texts, count);
 }
 

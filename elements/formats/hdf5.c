@@ -98,11 +98,16 @@ gst_mc_h5_complex_type (hid_t part, const char *real, const char *imaginary)
 hid_t
 gst_mc_h5_type (McType type)
 {
-  const hid_t plain[MC_TYPES] = { [MC_INT16] = H5T_NATIVE_INT16,
-                                  [MC_INT32] = H5T_NATIVE_INT32,
-                                  [MC_INT64] = H5T_NATIVE_INT64,
-                                  [MC_UINT64] = H5T_NATIVE_UINT64,
-                                  [MC_FLOAT64] = H5T_NATIVE_DOUBLE };
+  const hid_t plain[MC_TYPES] = {
+    [MC_INT8] = H5T_NATIVE_INT8,   [MC_INT16] = H5T_NATIVE_INT16,   [MC_INT32] = H5T_NATIVE_INT32,
+    [MC_INT64] = H5T_NATIVE_INT64, [MC_UINT64] = H5T_NATIVE_UINT64, [MC_FLOAT64] = H5T_NATIVE_DOUBLE
+  };
 
+  if (type == MC_TEXT) {
+    const hid_t text = H5Tcopy (H5T_C_S1);
+    H5Tset_size (text, H5T_VARIABLE);
+    H5Tset_cset (text, H5T_CSET_UTF8);
+    return text;
+  }
   return type == MC_COMPLEX128 ? gst_mc_h5_complex_type (H5T_NATIVE_DOUBLE, "r", "i") : H5Tcopy (plain[type]);
 }

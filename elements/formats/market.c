@@ -15,7 +15,7 @@ typedef struct {
   gboolean conjugated;
   gsize rows, columns, entries;
   gsize row, column; /* of an array's next entry */
-  double *values;
+  const GstMcMarketTaker *taker;
 } Market;
 
 static const char *
@@ -36,7 +36,6 @@ read_banner (Market *market, const char *text, GError **error)
 {
   const char *start = find_banner (text);
 
-  *market = (Market){ .listed = TRUE, .parts = -1 };
   if (start == NULL)
     return TRUE;
   g_autofree char *banner = g_ascii_strdown (start, (gssize) strcspn (start, "\r\n"));
@@ -71,8 +70,8 @@ read_sizes (Market *market, GstMcTextReader *reader, GError **error)
   if (reader->width != 2U + market->listed)
     return mc_fail (error, MC_ERROR_INPUT, "line %d must give the rows and columns%s", reader->line,
                     market->listed ? ", and the entries" : "");
-  if (!read_whole (reader, 0, 0, MOST_LINES, &market->rows, error)
-      || !read_whole (reader, 1, 0, MOST_LINES, &market->columns, error))
+  if (!read_whole (reader, 0, 0, (double) market->taker->most_lines, &market->rows, error)
+      || !read_whole (reader, 1, 0, (double) market->taker->most_lines, &market->columns, error))
     return FALSE;
   if (market->mirror != 0 && market->rows != market->columns)
     return mc_fail (error, MC_ERROR_INPUT, "line %d: a symmetric matrix must be square", reader->line);
@@ -80,24 +79,19 @@ read_sizes (Market *market, GstMcTextReader *reader, GError **error)
   market->row = market->mirror < 0;
   market->entries =
       market->mirror == 0 ? market->rows * market->columns : market->rows * (market->rows + 1 - 2 * market->row) / 2;
-  market->values = g_try_new0 (double, 2 * market->rows * market->columns + 1);
-  if (market->values == NULL)
-    return mc_fail (error, MC_ERROR_DEVICE, "out of memory for a %zu×%zu matrix", market->rows, market->columns);
   return !market->listed || read_whole (reader, 2, 0, 0x1p53, &market->entries, error);
 }
 
-static void
-add (Market *market, gsize row, gsize column, double re, double im)
+/* Without a banner, the first entry shows whether the matrix is complex. */
+static gboolean
+begin (const Market *market, GError **error)
 {
-  double *entry = market->values + (row * market->columns + column) * (market->parts == 2 ? 2 : 1);
-
-  entry[0] += re;
-  entry[market->parts == 2] += im;
+  return market->taker->begin (market->taker->data, market->rows, market->columns, market->parts == 2, error);
 }
 
 /* An array goes down each column in turn, from the diagonal if it is mirrored. */
 static gboolean
-read_entry (Market *market, const GstMcTextReader *reader, GError **error)
+read_entry (Market *market, const GstMcTextReader *reader, gboolean is_first, GError **error)
 {
   const int places = market->listed ? 2 : 0;
   const McComplex *numbers = (const McComplex *) reader->numbers->data + places;
@@ -114,9 +108,11 @@ read_entry (Market *market, const GstMcTextReader *reader, GError **error)
     return FALSE;
 
   const McComplex value = { market->parts > 0 ? numbers[0].re : 1, market->parts > 1 ? numbers[1].re : 0 };
-  add (market, row - 1, column - 1, value.re, value.im);
-  if (row != column && market->mirror != 0)
-    add (market, column - 1, row - 1, market->mirror * value.re, (market->conjugated ? -1 : market->mirror) * value.im);
+  const McComplex image = { market->mirror * value.re, (market->conjugated ? -1 : market->mirror) * value.im };
+  const GstMcMarketTaker *taker = market->taker;
+  if ((is_first && !begin (market, error)) || !taker->add (taker->data, row - 1, column - 1, value, error)
+      || (row != column && market->mirror != 0 && !taker->add (taker->data, column - 1, row - 1, image, error)))
+    return FALSE;
   if (++market->row == market->rows) {
     market->column++;
     market->row = market->mirror == 0 ? 0 : market->column + (market->mirror < 0);
@@ -134,26 +130,55 @@ read_entries (Market *market, GstMcTextReader *reader, GError **error)
     if (found == market->entries)
       return mc_fail (error, MC_ERROR_INPUT, "line %d: there are more than the %zu entries announced", reader->line,
                       market->entries);
-    if (!read_entry (market, reader, error))
+    if (!read_entry (market, reader, found == 0, error))
       return FALSE;
   }
   if (failure != NULL) {
     g_propagate_error (error, failure);
     return FALSE;
   }
+  if (market->entries == 0)
+    return begin (market, error);
   return found == market->entries
          || mc_fail (error, MC_ERROR_INPUT, "line %d: it is cut short after %zu of %zu entries", reader->line, found,
                      market->entries);
 }
 
 gboolean
-gst_mc_market_open_matrices (GstMcMatrixFile *file, char *text, GError **error)
+gst_mc_market_read (char *text, const GstMcMarketTaker *taker, GError **error)
 {
   g_auto (GstMcTextReader) reader = { 0 };
-  Market market;
-  const gboolean read = read_banner (&market, text, error) && gst_mc_text_reader_open (&reader, text, error)
-                        && read_sizes (&market, &reader, error) && read_entries (&market, &reader, error);
+  Market market = { .listed = TRUE, .parts = -1, .taker = taker };
 
-  gst_mc_matrix_file_hold (file, market.parts == 2 ? MC_COMPLEX128 : MC_FLOAT64, market.values);
-  return read && gst_mc_matrix_file_set_shape (file, 2, (const guint64[]){ market.rows, market.columns }, error);
+  return read_banner (&market, text, error) && gst_mc_text_reader_open (&reader, text, error)
+         && read_sizes (&market, &reader, error) && read_entries (&market, &reader, error);
+}
+
+static gboolean
+begin_matrix (gpointer file, gsize rows, gsize columns, gboolean is_complex, GError **error)
+{
+  double *values = g_try_new0 (double, (is_complex ? 2 : 1) * rows * columns + 1);
+
+  if (values == NULL)
+    return mc_fail (error, MC_ERROR_DEVICE, "out of memory for a %zu×%zu matrix", rows, columns);
+  gst_mc_matrix_file_hold (file, is_complex ? MC_COMPLEX128 : MC_FLOAT64, values);
+  return gst_mc_matrix_file_set_shape (file, 2, (const guint64[]){ rows, columns }, error);
+}
+
+static gboolean
+add_to_matrix (gpointer data, gsize row, gsize column, McComplex value, GError **error G_GNUC_UNUSED)
+{
+  const GstMcMatrixFile *file = data;
+  const gboolean is_complex = file->type == MC_COMPLEX128;
+  double *entry = (double *) file->source + (row * file->columns + column) * (is_complex ? 2 : 1);
+
+  entry[0] += value.re;
+  entry[is_complex] += value.im;
+  return TRUE;
+}
+
+gboolean
+gst_mc_market_open_matrices (GstMcMatrixFile *file, char *text, GError **error)
+{
+  return gst_mc_market_read (text, &(GstMcMarketTaker){ MOST_LINES, begin_matrix, add_to_matrix, file }, error);
 }

@@ -1,5 +1,6 @@
 #include "elements/formats/textreader.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -77,12 +78,31 @@ trim (char *cell)
   return cell;
 }
 
+/* A line of nothing but numbers and blanks needs none of the care below. */
+static gboolean
+split_plain (GstMcTextReader *reader, char *line)
+{
+  if (line[strspn (line, "0123456789 .e-")] != '\0')
+    return FALSE;
+  reader->separator = ' ';
+  reader->cells->len = 0;
+  for (char *c = line; *c != '\0'; c++) {
+    if (*c == ' ')
+      *c = '\0';
+    else if (c == line || c[-1] == '\0')
+      g_ptr_array_add (reader->cells, c);
+  }
+  return TRUE;
+}
+
 /* Empty cells count only between others, or in a header's corner. */
 static void
 split (GstMcTextReader *reader, char *line)
 {
   GPtrArray *cells = reader->cells;
 
+  if (split_plain (reader, line))
+    return;
   replace (line, "\u2212", '-');
   replace (line, "\u00a0", ' ');
   replace (line, " + ", '+');
@@ -140,15 +160,27 @@ is_unit (const char *text)
   return *text != '\0' && strchr ("ijIJ", *text) != NULL && (text[1] == '\0' || g_str_equal (text, "im"));
 }
 
+/* Most cells of most large files, and far quicker than strtod. */
+static gboolean
+parse_digits (const char *cell, McComplex *number)
+{
+  const char *digits = cell + (*cell == '-');
+  gint64 whole = 0;
+  int count = 0;
+
+  for (; count < DBL_DIG && g_ascii_isdigit (digits[count]); count++)
+    whole = 10 * whole + digits[count] - '0';
+  *number = (McComplex){ digits == cell ? (double) whole : -(double) whole, 0 };
+  return count > 0 && digits[count] == '\0';
+}
+
 static gboolean
 parse_cell (const char *cell, McComplex *number, gboolean *is_complex)
 {
   char *end = NULL;
 
-  if (g_ascii_isdigit (cell[0]) && cell[1] == '\0') {
-    *number = (McComplex){ cell[0] - '0', 0 };
+  if (parse_digits (cell, number))
     return TRUE;
-  }
   const double first = g_ascii_strtod (cell, &end);
   if (end == cell)
     return FALSE;
@@ -183,8 +215,8 @@ parse_number (GstMcTextReader *reader, const char *cell, McComplex *number)
   return TRUE;
 }
 
-static gboolean
-is_number (const char *cell)
+gboolean
+gst_mc_text_is_number (const char *cell)
 {
   GstMcTextReader scratch = { 0 };
   return parse_number (&scratch, cell, &(McComplex){ 0 });
@@ -196,7 +228,7 @@ count_numbers (const GPtrArray *cells)
   guint numbers = 0;
 
   for (guint i = 0; i < cells->len; i++)
-    numbers += is_number (cells->pdata[i]);
+    numbers += gst_mc_text_is_number (cells->pdata[i]);
   return numbers;
 }
 
@@ -209,7 +241,7 @@ look_ahead (const GstMcTextReader *reader, gboolean *starts_with_number, guint *
 
   if (!take_cells (&ahead, NULL))
     return 0;
-  *starts_with_number = is_number (ahead.cells->pdata[0]);
+  *starts_with_number = gst_mc_text_is_number (ahead.cells->pdata[0]);
   *numbers = count_numbers (ahead.cells);
   return ahead.cells->len;
 }
@@ -240,12 +272,12 @@ is_first_row (GstMcTextReader *reader)
 
   if (numbers == 0 || counts_columns (cells, numbers))
     return FALSE;
-  if (numbers == cells->len || (is_number (cells->pdata[0]) && 2 * numbers > cells->len))
+  if (numbers == cells->len || (gst_mc_text_is_number (cells->pdata[0]) && 2 * numbers > cells->len))
     return TRUE;
   const guint next_cells = look_ahead (reader, &next_starts_with_number, &next_numbers);
   if (next_cells > 0 && (next_cells != cells->len || next_numbers == 0))
     return FALSE;
-  reader->labelled = !is_number (cells->pdata[0]) && !next_starts_with_number;
+  reader->labelled = !gst_mc_text_is_number (cells->pdata[0]) && !next_starts_with_number;
   return TRUE;
 }
 
@@ -275,14 +307,26 @@ fit_header (GstMcTextReader *reader)
   reader->names_fit = g_strv_length (reader->names) == reader->cells->len - reader->labelled;
 }
 
+void
+gst_mc_text_reader_begin (GstMcTextReader *reader, char *text)
+{
+  *reader = (GstMcTextReader){ .next = text + (g_str_has_prefix (text, "\ufeff") ? 3 : 0),
+                               .numbers = g_array_new (FALSE, FALSE, sizeof (McComplex)),
+                               .cells = g_ptr_array_new () };
+}
+
+gboolean
+gst_mc_text_reader_split (GstMcTextReader *reader)
+{
+  return take_cells (reader, NULL);
+}
+
 gboolean
 gst_mc_text_reader_open (GstMcTextReader *reader, char *text, GError **error)
 {
   char *comment = NULL;
 
-  *reader = (GstMcTextReader){ .next = text + (g_str_has_prefix (text, "\ufeff") ? 3 : 0),
-                               .numbers = g_array_new (FALSE, FALSE, sizeof (McComplex)),
-                               .cells = g_ptr_array_new () };
+  gst_mc_text_reader_begin (reader, text);
   while (!reader->waiting && take_cells (reader, &comment)) {
     reader->waiting = is_first_row (reader);
     if (reader->waiting)
@@ -314,27 +358,53 @@ gst_mc_text_reader_clear (GstMcTextReader *reader)
   g_clear_pointer (&reader->names, g_strfreev);
 }
 
+static gboolean
+read_cell (GstMcTextReader *reader, guint place, McComplex *number, GError **error)
+{
+  const char *cell = reader->cells->pdata[place];
+
+  return (parse_number (reader, cell, number) && isfinite (number->re) && isfinite (number->im))
+         || mc_fail (error, MC_ERROR_INPUT, "line %d: '%.40s' is not a finite number", reader->line, cell);
+}
+
 gboolean
-gst_mc_text_reader_next (GstMcTextReader *reader, GError **error)
+gst_mc_text_reader_real (GstMcTextReader *reader, guint place, double *real, GError **error)
+{
+  McComplex number = { 0 };
+
+  if (!read_cell (reader, place, &number, error))
+    return FALSE;
+  *real = number.re;
+  return number.im == 0
+         || mc_fail (error, MC_ERROR_INPUT, "line %d: '%.40s' is not a real number", reader->line,
+                     (const char *) reader->cells->pdata[place]);
+}
+
+gboolean
+gst_mc_text_reader_check_marks (const GstMcTextReader *reader, GError **error)
 {
   const int doubtful_line = MAX (reader->doubtful_lines[0], reader->doubtful_lines[1]);
 
-  if (!reader->waiting && !take_cells (reader, NULL))
-    return doubtful_line > 0
-           && mc_fail (error, MC_ERROR_INPUT,
-                       "line %d: a comma or point there may mark decimals or thousands; write the number without it",
-                       doubtful_line);
+  return doubtful_line <= 0
+         || mc_fail (error, MC_ERROR_INPUT,
+                     "line %d: a comma or point there may mark decimals or thousands; write the number without it",
+                     doubtful_line);
+}
+
+gboolean
+gst_mc_text_reader_next (GstMcTextReader *reader, GError **error)
+{
+  if (!reader->waiting && !take_cells (reader, NULL)) {
+    gst_mc_text_reader_check_marks (reader, error);
+    return FALSE;
+  }
   reader->waiting = FALSE;
 
   const guint count = reader->cells->len - reader->labelled;
   g_array_set_size (reader->numbers, count);
-  for (guint i = 0; i < count; i++) {
-    const char *cell = reader->cells->pdata[reader->labelled + i];
-    McComplex *number = &g_array_index (reader->numbers, McComplex, i);
-
-    if (!parse_number (reader, cell, number) || !isfinite (number->re) || !isfinite (number->im))
-      return mc_fail (error, MC_ERROR_INPUT, "line %d: '%.40s' is not a finite number", reader->line, cell);
-  }
+  for (guint i = 0; i < count; i++)
+    if (!read_cell (reader, reader->labelled + i, &g_array_index (reader->numbers, McComplex, i), error))
+      return FALSE;
   if (reader->width > 0 && count != reader->width)
     return mc_fail (error, MC_ERROR_INPUT, "line %d has %u numbers, but the first row has %zu", reader->line, count,
                     reader->width);

@@ -16,9 +16,10 @@ typedef struct {
   GStrv names;         /* the header or last title, in lower case, or NULL */
   gboolean names_fit;  /* there is one for each number */
 
+  GPtrArray *cells; /* of the line last read, as text */
+
   /*< private >*/
   char *next;
-  GPtrArray *cells;
   char separator;
   gboolean labelled, waiting;
   int doubtful_lines[2]; /* the first with a cell such as 1.234, and 1,234; −1 once that mark is seen to be decimal */
@@ -31,6 +32,15 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstMcTextReader, gst_mc_text_reader_clear)
 
 /* FALSE at the end, or with an error that names the line. Rows must be as wide as `width`, unless that is set to 0. */
 gboolean gst_mc_text_reader_next (GstMcTextReader *reader, GError **error);
+
+/* For formats with lines of several kinds, in place of `open` and `next`: `split` gives the cells of each line that has
+ * any, `real` reads one of them, and `check_marks` follows the last line. */
+void gst_mc_text_reader_begin (GstMcTextReader *reader, char *text);
+gboolean gst_mc_text_reader_split (GstMcTextReader *reader);
+gboolean gst_mc_text_reader_real (GstMcTextReader *reader, guint place, double *real, GError **error);
+gboolean gst_mc_text_reader_check_marks (const GstMcTextReader *reader, GError **error);
+
+gboolean gst_mc_text_is_number (const char *cell);
 
 /* A file's text. Errors do not name the file. */
 char *gst_mc_read_text (const char *location, GError **error);

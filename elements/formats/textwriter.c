@@ -90,7 +90,9 @@ add_value (GString *text, McType type, gconstpointer values, gsize index)
 {
   char real[G_ASCII_DTOSTR_BUF_SIZE];
 
-  if (type == MC_INT16)
+  if (type == MC_INT8)
+    add_signed (text, ((const gint8 *) values)[index]);
+  else if (type == MC_INT16)
     add_signed (text, ((const gint16 *) values)[index]);
   else if (type == MC_INT32)
     add_signed (text, ((const gint32 *) values)[index]);

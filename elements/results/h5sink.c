@@ -57,16 +57,25 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
   return TRUE;
 }
 
-/* As text, a problem is its first column, with a line for each step along that column's first axis. */
+/* As text, a problem has a line for each step along its first column's first axis: that column alone if it is a
+ * matrix, and otherwise with the lists that run beside it. */
 static gboolean
 write_problem (GstMcOutput *output, const GstMcTable *problem, GError **error)
 {
-  const GstMcColumn *column = &problem->columns[0];
-  const GstMcColumn line = { column->name, column->type, { column->axes[1] } };
-  gconstpointer values = gst_mc_table_read (problem, column->name);
+  const GstMcColumn *first = &problem->columns[0];
+  GstMcColumn line[GST_MC_MAX_COLUMNS];
+  gconstpointer values[GST_MC_MAX_COLUMNS];
+  int count = 0;
 
+  for (const GstMcColumn *column = first; column < first + problem->count; column++) {
+    if (column == first
+        || (gst_mc_column_rank (first) == 1 && g_strcmp0 (column->axes[0].name, first->axes[0].name) == 0)) {
+      line[count] = (GstMcColumn){ column->name, column->type, { column->axes[1] } };
+      values[count++] = gst_mc_table_read (problem, column->name);
+    }
+  }
   return output->text == NULL
-         || gst_mc_output_lines (output, problem->first, 1, &line, &values, column->axes[0].length, error);
+         || gst_mc_output_lines (output, problem->first, count, line, values, first->axes[0].length, error);
 }
 
 static gboolean

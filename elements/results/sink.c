@@ -136,6 +136,10 @@ publish (GstMcSink *sink, gboolean complete, GError **error)
   gst_mc_schema_set_count (schema, "format_version", GST_MC_FORMAT_VERSION);
   gst_mc_schema_set_count (schema, "complete", complete);
   gst_mc_schema_set_count (schema, "samples", sink->units);
+  if (complete && gst_mc_schema_ended_early (schema, sink->units)) {
+    gst_mc_schema_set_count (schema, "stopped_early", TRUE);
+    gst_mc_schema_set_count (schema, "samples_per_problem", sink->units);
+  }
   gst_mc_schema_set_count (schema, "resumed_samples", 0);
   gst_mc_schema_set_text (schema, "software", PACKAGE " " VERSION);
   if (!gst_structure_has_field (schema->facts, "device"))

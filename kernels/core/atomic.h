@@ -45,6 +45,12 @@ mc_atomic_raise (uint32_t *word, uint32_t value)
   atomicMax (word, value);
 }
 
+MC_INLINE void
+mc_atomic_toggle (uint32_t *word, uint32_t bits)
+{
+  atomicXor (word, bits);
+}
+
 #else
 
 MC_INLINE uint32_t
@@ -91,6 +97,12 @@ mc_atomic_raise (uint32_t *word, uint32_t value)
 
   while (seen < value && !__atomic_compare_exchange_n (word, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
     continue;
+}
+
+MC_INLINE void
+mc_atomic_toggle (uint32_t *word, uint32_t bits)
+{
+  __atomic_fetch_xor (word, bits, __ATOMIC_RELAXED);
 }
 
 #endif

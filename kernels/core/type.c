@@ -4,8 +4,10 @@ static const struct {
   const char *name;
   gsize size;
 } types[MC_TYPES] = {
-  [MC_INT16] = { "int16", 2 },   [MC_INT32] = { "int32", 4 },     [MC_INT64] = { "int64", 8 },
-  [MC_UINT64] = { "uint64", 8 }, [MC_FLOAT64] = { "float64", 8 }, [MC_COMPLEX128] = { "complex128", 16 },
+  [MC_INT8] = { "int8", 1 },       [MC_TEXT] = { "str", sizeof (char *) },
+  [MC_INT16] = { "int16", 2 },     [MC_INT32] = { "int32", 4 },
+  [MC_INT64] = { "int64", 8 },     [MC_UINT64] = { "uint64", 8 },
+  [MC_FLOAT64] = { "float64", 8 }, [MC_COMPLEX128] = { "complex128", 16 },
 };
 
 gsize
@@ -26,6 +28,8 @@ int
 mc_type_compare (McType type, const void *left, const void *right)
 {
   switch (type) {
+  case MC_INT8:
+    return ORDER (gint8);
   case MC_INT16:
     return ORDER (gint16);
   case MC_INT32:

@@ -88,6 +88,8 @@ MC_INLINE double
 mc_value_at (McType type, const void *values, size_t index)
 {
   switch (type) {
+  case MC_INT8:
+    return ((const int8_t *) values)[index];
   case MC_INT16:
     return ((const int16_t *) values)[index];
   case MC_INT32:
@@ -106,7 +108,7 @@ mc_distinct_key (const McBinning *binning, const void *values, size_t row, uint3
 {
   for (size_t i = 0; i < (size_t) binning->width; i++) {
     const size_t index = row * binning->width + i;
-    if (binning->type == MC_INT16 || binning->type == MC_INT32) {
+    if (binning->type <= MC_INT32) {
       key[i] = (uint32_t) (int32_t) mc_value_at (binning->type, values, index);
       continue;
     }

@@ -5,7 +5,17 @@
 #include <stdint.h>
 
 /* Keeps equal seeds on different kinds of element unrelated. The values decide what a seed gives: never renumber. */
-typedef enum { MC_DRAW_UNITARY = 1, MC_DRAW_MODES = 2, MC_DRAW_SHOT = 3, MC_DRAW_MESH = 4 } McPurpose;
+typedef enum {
+  MC_DRAW_UNITARY = 1,
+  MC_DRAW_MODES = 2,
+  MC_DRAW_SHOT = 3,
+  MC_DRAW_MESH = 4,
+  MC_DRAW_COUPLING = 5,
+  MC_DRAW_START = 6,
+  MC_DRAW_SWEEP = 7,
+  MC_DRAW_EXCHANGE = 8,
+  MC_DRAW_CLUSTER = 9
+} McPurpose;
 
 typedef struct {
   uint64_t seed;

@@ -1,0 +1,261 @@
+/* annealer: seeks a model's lowest states, or samples it at a temperature. Each row is one read.
+ *
+ *   gst-launch-1.0 isingsrc chimera=8x8 ! annealer reads=1000 ! histreduce ! histsink location=energies.h5
+ */
+#include "elements/anneal/effort.h"
+#include "elements/anneal/elements.h"
+#include "elements/anneal/recipe.h"
+#include "elements/anneal/score.h"
+#include "elements/base/creator.h"
+
+#include <math.h>
+
+typedef struct {
+  GstMcCreator creator;
+  GstMcRecipe recipe;
+  GstMcEffort effort;
+  const char *target;
+
+  McModel model;
+  GstBuffer *problem; /* holds the model's arrays */
+  McSolver *solver;
+  McWave wave; /* whose rows are being handed on */
+  double *energies;
+  GstMcScore score;
+  gint64 began;
+} Annealer;
+
+static const GstMcSetting settings[] = {
+  GST_MC_SETTINGS (Annealer, recipe, gst_mc_recipe_settings),
+  GST_MC_SETTINGS (Annealer, effort, gst_mc_effort_settings),
+  GST_MC_SETTING ("target", GST_MC_TEXT, Annealer, target, NULL,
+                  "An objective that counts as a success, as does any better one"),
+  GST_MC_SETTINGS (Annealer, creator, gst_mc_creator_settings),
+  { 0 },
+};
+
+static gboolean
+start (gpointer element, GError **error)
+{
+  Annealer *self = element;
+
+  self->score = (GstMcScore){ .has_target = self->target != NULL };
+  if (self->target != NULL && !(gst_mc_parse_real (self->target, &self->score.target) && isfinite (self->score.target)))
+    return mc_fail (error, MC_ERROR_SETTING, "target=%s: must be a finite number", self->target);
+  if (self->target == NULL && self->effort.stops_at_target)
+    return mc_fail (error, MC_ERROR_SETTING, "stop-at-target needs a target");
+  if (!gst_mc_recipe_check (&self->recipe, self, error))
+    return FALSE;
+  gst_mc_effort_check (&self->effort, self, mc_is_search (&self->recipe.options));
+  return TRUE;
+}
+
+static gboolean
+describe_model (const GstMcSchema *problem, McModel *model, GError **error)
+{
+  const GstMcColumn *labels = gst_mc_schema_find (problem, "labels");
+  const GstMcColumn *value = gst_mc_schema_find (problem, "value");
+
+  *model = (McModel){ .maximise = g_str_equal (gst_mc_schema_text (problem, "sense"), "max") };
+  while (mc_model_names[model->kind] != NULL
+         && !g_str_equal (mc_model_names[model->kind], gst_mc_schema_text (problem, "problem")))
+    model->kind++;
+  if (labels == NULL || value == NULL || mc_model_names[model->kind] == NULL)
+    return mc_fail (error, MC_ERROR_INPUT, "needs an Ising, QUBO or Max-Cut model; it must follow isingsrc");
+  model->variables = gst_mc_column_width (labels);
+  model->terms = gst_mc_column_width (value);
+  gst_structure_get_double (problem->facts, "offset", &model->offset);
+  return TRUE;
+}
+
+static gboolean
+describe (gpointer element, GstMcSchema *schema, GError **error)
+{
+  Annealer *self = element;
+
+  if (!describe_model (&self->creator.stage.input, &self->model, error)
+      || !gst_mc_recipe_fit (&self->recipe, &self->model, self->effort.has_rounds, schema, error))
+    return FALSE;
+  gst_mc_creator_plan (&self->creator, self->effort.reads, 10. * (double) self->model.variables);
+  if (self->score.has_target)
+    gst_mc_schema_set_real (schema, "target", self->score.target);
+  return gst_mc_schema_add (schema, (GstMcColumn){ "spins", MC_INT8, { { "variable", self->model.variables } } }, error)
+         && gst_mc_schema_add (schema, (GstMcColumn){ .name = "energy", .type = MC_FLOAT64 }, error)
+         && gst_mc_schema_add (schema, (GstMcColumn){ .name = "objective", .type = MC_FLOAT64 }, error)
+         && (!gst_mc_effort_may_end_early (&self->effort)
+             || gst_mc_schema_add (schema, (GstMcColumn){ .name = "sweeps", .type = MC_INT64 }, error));
+}
+
+/* A wave may last for hours, so it also pauses where it could stop. */
+static gboolean
+stop_requested (gpointer element)
+{
+  GstMcStage *stage = element;
+
+  gst_mc_stage_wait_while_paused (stage);
+  return !mc_may_continue (&stage->stop, NULL);
+}
+
+static void
+forget_problem (Annealer *self)
+{
+  g_clear_pointer (&self->solver, mc_solver_free);
+  g_clear_pointer (&self->energies, g_free);
+  gst_clear_buffer (&self->problem);
+}
+
+static gboolean
+prepare (gpointer element, GstBuffer *problem, GError **error)
+{
+  Annealer *self = element;
+  const GstMcTable *table = gst_mc_table_of (problem);
+  forget_problem (self);
+  self->problem = gst_buffer_ref (problem);
+  self->model.row = gst_mc_table_read (table, "row");
+  self->model.column = gst_mc_table_read (table, "column");
+  self->model.value = gst_mc_table_read (table, "value");
+  self->solver =
+      mc_solver_new (&self->creator.device, &self->model, &self->recipe.options, &self->creator.stage.stop, error);
+  if (self->solver == NULL)
+    return FALSE;
+  self->creator.units = self->effort.reads;
+  self->wave = (McWave){ 0 };
+  self->score = (GstMcScore){ .maximises = self->model.maximise,
+                              .has_target = self->score.has_target,
+                              .target = self->score.target,
+                              .tolerance = mc_solver_facts (self->solver).tolerance };
+  return mc_solver_reserve (self->solver, gst_mc_effort_plan (&self->effort, self->solver, 0).reads, error);
+}
+
+/* Groups of reads are the same in any wave, so where a run stops does not depend on the waves. */
+static void
+look_for_target (Annealer *self)
+{
+  McWave *wave = &self->wave;
+
+  for (gsize read = 0; self->score.has_target && self->score.hits == 0 && read < wave->reads; read++) {
+    if (gst_mc_score_is_hit (&self->score, mc_solver_objective (self->solver, self->energies[read]))) {
+      self->score.seconds_to_target = (double) (g_get_monotonic_time () - self->began) / G_USEC_PER_SEC;
+      if (self->effort.stops_at_target) {
+        wave->reads = MIN (wave->reads, (read / MC_GROUP + 1) * MC_GROUP);
+        self->creator.units = wave->first + wave->reads;
+      }
+      return;
+    }
+  }
+}
+
+static gboolean
+work_ahead (gpointer element, guint64 first, guint64 *ready, GError **error)
+{
+  Annealer *self = element;
+  McWave *wave = &self->wave;
+
+  if (first == wave->first + wave->reads) {
+    const gint64 now = g_get_monotonic_time ();
+
+    self->began = first == 0 ? now : self->began;
+    *wave = gst_mc_effort_plan (&self->effort, self->solver, first);
+    self->energies = g_renew (double, self->energies, wave->reads);
+    if (wave->reads > 0
+        && !mc_solver_run (self->solver, wave, self->energies, &(McStop){ stop_requested, self }, error))
+      return FALSE;
+    const double seconds = (double) (g_get_monotonic_time () - now) / G_USEC_PER_SEC;
+    gst_mc_effort_learn (&self->effort, wave, seconds);
+    self->score.seconds += seconds;
+    self->score.longest_wave = MAX (self->score.longest_wave, seconds);
+    look_for_target (self);
+  }
+  *ready = wave->first + wave->reads - first;
+  return TRUE;
+}
+
+static gboolean
+post_best (Annealer *self, const GstMcTable *table, GError **error)
+{
+  const GstMcScore *score = &self->score;
+  const gsize variables = self->model.variables;
+  const gint8 *row = (const gint8 *) gst_mc_table_read (table, "spins") + (score->best_read - table->first) * variables;
+  gpointer spins = g_malloc (variables + 1);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (spins, variables);
+
+  if (!mc_device_download (&table->device, spins, row, variables, error))
+    return FALSE;
+  GstStructure *best = gst_structure_new (
+      "mc-best", "read", G_TYPE_UINT64, score->best_read, "energy", G_TYPE_DOUBLE, score->best_energy, "objective",
+      G_TYPE_DOUBLE, score->best_objective, "seconds", G_TYPE_DOUBLE,
+      (double) (g_get_monotonic_time () - self->began) / G_USEC_PER_SEC, "spins", G_TYPE_BYTES, bytes, NULL);
+  gst_element_post_message (GST_ELEMENT (self), gst_message_new_element (GST_OBJECT (self), best));
+  return TRUE;
+}
+
+static void
+record (const Annealer *self, GstMcCounters *counters)
+{
+  const McSolverFacts facts = mc_solver_facts (self->solver);
+
+  gst_mc_score_record (&self->score, counters);
+  gst_mc_counters_set_text (counters, "precision", mc_precision_names[facts.precision]);
+  gst_mc_counters_set_real (counters, "first_beta", facts.first_beta);
+  gst_mc_counters_set_real (counters, "last_beta", facts.last_beta);
+  if (self->recipe.options.method == MC_SQA)
+    gst_mc_counters_set_real (counters, "first_gamma", facts.first_gamma);
+  if (self->recipe.options.method == MC_PT)
+    gst_mc_counters_set_count (counters, "temperatures", facts.temperatures);
+}
+
+static gboolean
+fill_sweeps (const Annealer *self, GstMcTable *table, GError **error)
+{
+  gint64 *sweeps = gst_mc_table_stage (table, "sweeps", error);
+
+  for (gsize row = 0; sweeps != NULL && row < table->rows; row++)
+    sweeps[row] = self->wave.sweeps;
+  return sweeps != NULL && gst_mc_table_commit (table, "sweeps", error);
+}
+
+static gboolean
+process (gpointer element, GstMcTable *table, GError **error)
+{
+  Annealer *self = element;
+  const gsize first = table->first - self->wave.first;
+  double *energy = gst_mc_table_stage (table, "energy", error);
+  double *objective = energy != NULL ? gst_mc_table_stage (table, "objective", error) : NULL;
+  gboolean has_best = FALSE;
+
+  if (objective == NULL
+      || !mc_solver_spins (self->solver, first, table->rows, gst_mc_table_write (table, "spins"), error))
+    return FALSE;
+  for (gsize row = 0; row < table->rows; row++) {
+    energy[row] = self->energies[first + row];
+    objective[row] = mc_solver_objective (self->solver, energy[row]);
+    has_best |= gst_mc_score_add (&self->score, energy[row], objective[row]);
+  }
+  record (self, &table->counters);
+  return gst_mc_table_commit (table, "energy", error) && gst_mc_table_commit (table, "objective", error)
+         && (gst_mc_table_column (table, "sweeps") == NULL || fill_sweeps (self, table, error))
+         && (!has_best || post_best (self, table, error));
+}
+
+static void
+stop (gpointer element)
+{
+  forget_problem (element);
+  gst_mc_recipe_clear (&((Annealer *) element)->recipe);
+}
+
+const GstMcInfo gst_mc_annealer = {
+  .name = "annealer",
+  .summary = "Anneals or samples an Ising, QUBO or Max-Cut model",
+  .base = gst_mc_creator_get_type,
+  .size = sizeof (Annealer),
+  .takes = GST_MC_PROBLEM,
+  .gives = GST_MC_TABLE,
+  .settings = settings,
+  .start = start,
+  .describe = describe,
+  .prepare = prepare,
+  .work_ahead = work_ahead,
+  .process = process,
+  .stop = stop,
+};

@@ -1,0 +1,30 @@
+/* The annealer's settings that say how one read is made. */
+#pragma once
+
+#include "elements/base/settings.h"
+#include "kernels/anneal/solver.h"
+
+G_BEGIN_DECLS
+
+typedef struct {
+  int method, precision, interpolation, report;
+  guint64 trotter, temperatures, seed;
+  gboolean cluster_moves;
+  const char *beta, *gamma, *s, *initial;
+
+  McSolverOptions options; /* what they come to */
+} GstMcRecipe;
+
+extern const GstMcSetting gst_mc_recipe_settings[];
+
+/* When the element starts. Settles the method where the settings imply one. */
+gboolean gst_mc_recipe_check (GstMcRecipe *recipe, gpointer element, GError **error);
+
+/* Settles the method and the initial states for a model, whose arrays may be missing. `is_open_ended` says that the
+ * annealer chooses the sweeps itself, until a time or a target. */
+gboolean gst_mc_recipe_fit (GstMcRecipe *recipe, const McModel *model, gboolean is_open_ended, GstMcSchema *schema,
+                            GError **error);
+
+void gst_mc_recipe_clear (GstMcRecipe *recipe);
+
+G_END_DECLS

@@ -1,0 +1,96 @@
+#include "elements/formats/spinfile.h"
+#include "elements/formats/h5reader.h"
+#include "elements/formats/textreader.h"
+
+typedef struct {
+  gsize variables;
+  gboolean is_binary;
+  GByteArray *bytes;
+} Spins;
+
+static gboolean
+add_row (const Spins *spins, const double *values, gsize count, gsize stride, GError **error)
+{
+  const gsize row = spins->bytes->len / spins->variables + 1;
+
+  if (count != spins->variables)
+    return mc_fail (error, MC_ERROR_INPUT, "row %zu has %zu values, but the model has %zu variables", row, count,
+                    spins->variables);
+  if (spins->bytes->len + count > G_MAXINT32)
+    return mc_fail (error, MC_ERROR_INPUT, "it has more than the limit of %d values", G_MAXINT32);
+  for (const double *value = values; value < values + count * stride; value += stride) {
+    const guint8 is_set = *value == (spins->is_binary ? 1 : -1);
+    if (!is_set && *value != (spins->is_binary ? 0 : 1))
+      return mc_fail (error, MC_ERROR_INPUT, "row %zu holds %g, but this model's variables are %s", row, *value,
+                      spins->is_binary ? "0 or 1" : "1 or -1");
+    g_byte_array_append (spins->bytes, &is_set, 1);
+  }
+  return TRUE;
+}
+
+/* The text of h5sink has other columns after the spins. */
+static gsize
+spin_columns (const GstMcTextReader *reader)
+{
+  gsize named = 0;
+
+  while (reader->names_fit && reader->names[named] != NULL && g_str_has_prefix (reader->names[named], "spins_"))
+    named++;
+  return named > 0 ? named : reader->width;
+}
+
+static gboolean
+read_text (const Spins *spins, const char *location, GError **error)
+{
+  g_autofree char *text = gst_mc_read_text (location, error);
+  g_auto (GstMcTextReader) reader = { 0 };
+  GError *failure = NULL;
+
+  if (text == NULL || !gst_mc_text_reader_open (&reader, text, error))
+    return FALSE;
+  /* A single column is one state. */
+  g_autoptr (GArray) column = g_array_new (FALSE, FALSE, sizeof (double));
+  const gboolean is_column = reader.width == 1 && spins->variables > 1;
+  while (gst_mc_text_reader_next (&reader, &failure)) {
+    if (is_column)
+      g_array_append_vals (column, reader.numbers->data, 1);
+    else if (!add_row (spins, (const double *) reader.numbers->data, spin_columns (&reader), 2, error))
+      return FALSE;
+  }
+  if (failure != NULL) {
+    g_propagate_error (error, failure);
+    return FALSE;
+  }
+  return !is_column || add_row (spins, (const double *) column->data, column->len, 1, error);
+}
+
+static gboolean
+read_array (const Spins *spins, const GstMcMatrixFile *file, GError **error)
+{
+  if (file->count != 1 || file->rows == 0 || file->type != MC_FLOAT64)
+    return mc_fail (error, MC_ERROR_INPUT, "it must be one real matrix, with a row for each state");
+  g_autofree double *row = g_new (double, file->columns + 1);
+  for (gsize i = 0; i < file->rows; i++)
+    if (!gst_mc_matrix_file_read (file, i, 1, MC_FLOAT64, row, error) || !add_row (spins, row, file->columns, 1, error))
+      return FALSE;
+  return TRUE;
+}
+
+guint8 *
+gst_mc_read_spins (const char *location, gsize variables, gboolean is_binary, gsize *rows, GError **error)
+{
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+  const Spins spins = { MAX (variables, 1), is_binary, bytes };
+  const gboolean is_array = gst_mc_is_array_file (location);
+  g_autoptr (GstMcMatrixFile) file =
+      is_array ? gst_mc_matrix_file_open (location, gst_mc_is_hdf5 (location) ? "/table/spins" : NULL, error) : NULL;
+
+  if (is_array && file == NULL)
+    return NULL;
+  if (!(is_array ? read_array (&spins, file, error) : read_text (&spins, location, error))) {
+    g_prefix_error (error, "cannot start from %s: ", location);
+    return NULL;
+  }
+  *rows = bytes->len / spins.variables;
+  return g_byte_array_free (g_steal_pointer (&bytes), FALSE);
+}

@@ -1,0 +1,226 @@
+/* Lines of `i j value`: under an `n m` header (G-set, Biq Mac), under qbsolv's `p qubo` line, or bare (dimod's COO). */
+#include "elements/formats/modelfile.h"
+#include "elements/formats/textreader.h"
+
+#include <math.h>
+#include <string.h>
+
+#define MOST_LABEL 0x1p53
+/* Such a line must come before the terms, and so within about this many bytes. */
+#define PREAMBLE_BYTES (1 << 20)
+
+typedef enum { UNKNOWN, BARE, COUNTED, QBSOLV } Layout;
+
+typedef struct {
+  GstMcModelFile *file;
+  GstMcTextReader reader;
+  Layout layout;
+  int declared;
+  gint64 variables, terms;  /* as announced */
+  int zero_line, last_line; /* the first that name variable 0, and variable n */
+  GHashTable *places;       /* of the labels met in a bare file */
+} Triples;
+
+static void
+triples_clear (Triples *triples)
+{
+  gst_mc_text_reader_clear (&triples->reader);
+  g_hash_table_unref (triples->places);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Triples, triples_clear)
+
+/* dimod's comment, such as `# vartype=SPIN`. */
+static int
+declared_kind (const char *text)
+{
+  g_autofree char *start = g_strndup (text, PREAMBLE_BYTES);
+  const GRegexCompileFlags flags = G_REGEX_RAW | G_REGEX_CASELESS;
+
+  if (g_regex_match_simple ("#.*vartype\\W+spin", start, flags, 0))
+    return MC_ISING;
+  return g_regex_match_simple ("#.*vartype\\W+binary", start, flags, 0) ? MC_QUBO : -1;
+}
+
+static const char *
+cell (const Triples *triples, guint place)
+{
+  return triples->reader.cells->pdata[place];
+}
+
+static gboolean
+read_whole (Triples *triples, guint place, double least, double most, gint64 *whole, GError **error)
+{
+  double number = 0;
+
+  if (!gst_mc_text_reader_real (&triples->reader, place, &number, NULL) || number != floor (number) || number < least
+      || number > most)
+    return mc_fail (error, MC_ERROR_INPUT, "line %d: '%.40s' must be a whole number from %.0f to %.0f",
+                    triples->reader.line, cell (triples, place), least, most);
+  *whole = (gint64) number;
+  return TRUE;
+}
+
+static gboolean
+read_counts (Triples *triples, GError **error)
+{
+  triples->layout = COUNTED;
+  return read_whole (triples, 0, 0, MC_MAX_VARIABLES, &triples->variables, error)
+         && read_whole (triples, 1, 0, MC_MAX_TERMS, &triples->terms, error);
+}
+
+static gboolean
+read_program_line (Triples *triples, GError **error)
+{
+  gint64 diagonal = 0;
+
+  triples->layout = QBSOLV;
+  triples->declared = MC_QUBO;
+  if (triples->reader.cells->len != 6 || g_ascii_strcasecmp (cell (triples, 1), "qubo") != 0)
+    return mc_fail (error, MC_ERROR_INPUT, "line %d must be: p qubo TOPOLOGY VARIABLES DIAGONAL COUPLERS",
+                    triples->reader.line);
+  if (!read_whole (triples, 3, 0, MC_MAX_VARIABLES, &triples->variables, error)
+      || !read_whole (triples, 4, 0, MC_MAX_TERMS, &diagonal, error)
+      || !read_whole (triples, 5, 0, MC_MAX_TERMS, &triples->terms, error))
+    return FALSE;
+  triples->terms += diagonal;
+  return TRUE;
+}
+
+/* Leaves the layout unknown for a title. A line that could be a term with one mistake is not a title. */
+static gboolean
+find_layout (Triples *triples, GError **error)
+{
+  GstMcTextReader *reader = &triples->reader;
+  const guint cells = reader->cells->len;
+  guint numbers = 0;
+  guint leading = 0;
+
+  for (guint i = 0; i < cells; i++) {
+    numbers += gst_mc_text_is_number (cell (triples, i));
+    leading += numbers == i + 1;
+  }
+  if (g_ascii_strcasecmp (cell (triples, 0), "p") == 0 && numbers > 0)
+    return read_program_line (triples, error);
+  if (leading == 2 && numbers == 2)
+    return read_counts (triples, error);
+  if (leading >= 2 || numbers == cells || (cells == 3 && numbers == 2))
+    triples->layout = BARE;
+  return TRUE;
+}
+
+static gboolean
+read_variable (Triples *triples, guint place, gint32 *variable, GError **error)
+{
+  GArray *labels = triples->file->labels;
+  gint64 label = 0;
+
+  if (triples->layout != BARE) {
+    if (!read_whole (triples, place, 0, (double) triples->variables - (triples->layout == QBSOLV), &label, error))
+      return FALSE;
+    int *line = label == 0 ? &triples->zero_line : &triples->last_line;
+    if (*line == 0 && (label == 0 || label == triples->variables))
+      *line = triples->reader.line;
+    *variable = (gint32) label;
+    return TRUE;
+  }
+  if (!read_whole (triples, place, 1 - MOST_LABEL, MOST_LABEL - 1, &label, error))
+    return FALSE;
+  *variable = GPOINTER_TO_INT (g_hash_table_lookup (triples->places, (gpointer) label)) - 1;
+  if (*variable >= 0)
+    return TRUE;
+  if (labels->len == MC_MAX_VARIABLES)
+    return mc_fail (error, MC_ERROR_INPUT, "it has more than the limit of %d variables", MC_MAX_VARIABLES);
+  *variable = (gint32) labels->len;
+  g_array_append_val (labels, label);
+  g_hash_table_insert (triples->places, (gpointer) label, GINT_TO_POINTER (*variable + 1));
+  return TRUE;
+}
+
+static gboolean
+read_term (Triples *triples, GError **error)
+{
+  GstMcTextReader *reader = &triples->reader;
+  GstMcModelFile *file = triples->file;
+  gint32 row = 0;
+  gint32 column = 0;
+  double value = 0;
+
+  if (reader->cells->len != 3)
+    return mc_fail (error, MC_ERROR_INPUT, "line %d has %u %s, but a term is two variables and a value", reader->line,
+                    reader->cells->len, reader->cells->len == 1 ? "entry" : "entries");
+  if (triples->layout != BARE && file->value->len == triples->terms)
+    return mc_fail (error, MC_ERROR_INPUT, "line %d: there are more than the %" G_GINT64_FORMAT " terms announced",
+                    reader->line, triples->terms);
+  return read_variable (triples, 0, &row, error) && read_variable (triples, 1, &column, error)
+         && gst_mc_text_reader_real (reader, 2, &value, error)
+         && gst_mc_model_file_add (file, row, column, value, error);
+}
+
+/* Variables under an `n m` header count from 1, unless one is 0. Such a QUBO is the upper half of a symmetric Q. */
+static gboolean
+finish_counted (Triples *triples, GError **error)
+{
+  GstMcModelFile *file = triples->file;
+  const gint32 first = triples->layout == COUNTED && triples->zero_line == 0;
+
+  if (triples->zero_line > 0 && (triples->last_line > 0 || triples->variables == 0))
+    return mc_fail (error, MC_ERROR_INPUT,
+                    "line %d names variable 0 and line %d variable %" G_GINT64_FORMAT ", which is one too many",
+                    triples->zero_line, MAX (triples->last_line, 1), triples->variables);
+  gst_mc_model_file_number (file, first, triples->variables);
+  for (guint term = 0; term < file->value->len; term++) {
+    const gint32 row = g_array_index (file->row, gint32, term) -= first;
+    const gint32 column = g_array_index (file->column, gint32, term) -= first;
+    if (triples->layout == COUNTED && file->kind == MC_QUBO && row != column)
+      g_array_index (file->value, double, term) *= 2;
+  }
+  return TRUE;
+}
+
+static gboolean
+finish (Triples *triples, GError **error)
+{
+  GstMcModelFile *file = triples->file;
+
+  if (triples->layout == UNKNOWN && triples->declared < 0)
+    return mc_fail (error, MC_ERROR_INPUT, "it has no line of two variables and a value");
+  if (triples->layout > BARE && file->value->len < triples->terms)
+    return mc_fail (error, MC_ERROR_INPUT, "line %d: it is cut short after %u of %" G_GINT64_FORMAT " terms",
+                    triples->reader.line, file->value->len, triples->terms);
+  if (!gst_mc_text_reader_check_marks (&triples->reader, error)
+      || !gst_mc_model_file_declare (file, triples->declared, error))
+    return FALSE;
+  if (triples->layout > BARE)
+    return finish_counted (triples, error);
+  gst_mc_model_file_sort_labels (file);
+  return TRUE;
+}
+
+static gboolean
+is_qbsolv_comment (const Triples *triples)
+{
+  const char *first = cell (triples, 0);
+  return g_ascii_tolower (first[0]) == 'c' && (first[1] == '\0' || first[1] == ' ') && triples->layout != BARE;
+}
+
+gboolean
+gst_mc_read_triples (GstMcModelFile *file, char *text, GError **error)
+{
+  g_auto (Triples) triples = { .file = file,
+                               .declared = declared_kind (text),
+                               .places = g_hash_table_new (NULL, NULL) };
+
+  gst_mc_text_reader_begin (&triples.reader, text);
+  while (gst_mc_text_reader_split (&triples.reader)) {
+    const gboolean is_heading = triples.layout == UNKNOWN;
+
+    if (is_qbsolv_comment (&triples))
+      continue;
+    if (is_heading && !find_layout (&triples, error))
+      return FALSE;
+    if ((!is_heading || triples.layout == BARE) && !read_term (&triples, error))
+      return FALSE;
+  }
+  return finish (&triples, error);
+}

@@ -1,0 +1,148 @@
+/* Lays out a model as a matrix. */
+#include "kernels/anneal/engine.h"
+
+#include <math.h>
+
+/* So that the sums of a tile's rows fit a byte, and those of a whole column 16 bits. */
+#define MOST_UNITS 3
+#define MOST_UNITS_AT_A_SITE G_MAXINT16
+#define REPLICAS_TO_FILL_A_MULTIPROCESSOR 8
+/* The share of attempts that flip, over an automatic schedule. */
+#define USUAL_FLIPS 0.12
+#define ATTEMPT_COST 300
+#define BLOCK 64
+
+/* J above the diagonal, with repeated terms added up. */
+typedef struct {
+  gsize sites;
+  double *values;
+} Triangle;
+
+static double *
+triangle_at (Triangle triangle, gsize first, gsize second)
+{
+  const gsize row = MIN (first, second);
+  return triangle.values + row * (2 * triangle.sites - row - 1) / 2 + MAX (first, second) - row - 1;
+}
+
+static gboolean
+is_small (Triangle triangle, double unit)
+{
+  g_autofree double *totals = g_new0 (double, triangle.sites);
+  const double *value = triangle.values;
+
+  for (gsize row = 0; row < triangle.sites; row++) {
+    for (gsize column = row + 1; column < triangle.sites; column++, value++) {
+      if (fabs (*value) > (MOST_UNITS + 0.5) * unit)
+        return FALSE;
+      totals[row] += fabs (*value);
+      totals[column] += fabs (*value);
+    }
+    if (totals[row] > MOST_UNITS_AT_A_SITE * unit)
+      return FALSE;
+  }
+  return TRUE;
+}
+
+typedef struct {
+  gpointer rows;
+  double *tiles, *all_up;
+} Arrays;
+
+/* `coupling` is already rounded as the rows hold it. */
+static void
+put (const McDense *dense, Arrays arrays, gsize row, gsize column, double coupling)
+{
+  const gsize half = dense->width / 2;
+  const gsize is_high = column >= half;
+
+  arrays.all_up[row] += coupling;
+  if (row / MC_GROUP == column / MC_GROUP)
+    arrays.tiles[row * MC_GROUP + column % MC_GROUP] = coupling;
+  if (dense->precision == MC_PACKED)
+    ((guint32 *) arrays.rows)[row * half / 2 + (column - is_high * half) / 2] += (guint32) (int) coupling
+                                                                                 << 8 * (is_high + column % 2 * 2);
+  else if (dense->precision == MC_SINGLE)
+    ((float *) arrays.rows)[row * dense->width + column] = (float) coupling;
+  else
+    ((double *) arrays.rows)[row * dense->width + column] = coupling;
+}
+
+static double
+rounded (McPrecision precision, double coupling)
+{
+  return precision == MC_PACKED   ? (int) (coupling + copysign (0.5, coupling))
+         : precision == MC_SINGLE ? (float) coupling
+                                  : coupling;
+}
+
+/* A block of rows at a time, so that their mirror images stay in the cache. */
+static void
+fill (const McEngine *engine, Triangle triangle, const double *fields, Arrays arrays)
+{
+  for (gsize site = 0; site < triangle.sites; site++)
+    arrays.all_up[site] = fields[site] / engine->scale;
+  for (gsize block = 0; block < triangle.sites; block += BLOCK) {
+    for (gsize column = block + 1; column < triangle.sites; column++) {
+      for (gsize row = block; row < MIN (block + BLOCK, column); row++) {
+        const double coupling = rounded (engine->precision, *triangle_at (triangle, row, column) / engine->scale);
+        put (&engine->dense, arrays, row, column, coupling);
+        put (&engine->dense, arrays, column, row, coupling);
+      }
+    }
+  }
+}
+
+static gboolean
+lay_out (McEngine *engine, Triangle triangle, const double *fields, GError **error)
+{
+  McDense *dense = &engine->dense;
+  const gsize width = dense->width;
+  const gsize row_bytes = width * mc_coupling_bytes (engine->precision);
+  g_autofree double *tiles = g_new0 (double, width *MC_GROUP);
+  g_autofree double *all_up = g_new0 (double, width);
+  const Arrays arrays = { mc_host_zeros (width * row_bytes, error), tiles, all_up };
+
+  if (arrays.rows != NULL)
+    fill (engine, triangle, fields, arrays);
+  dense->rows = mc_engine_adopt (engine, arrays.rows, width * row_bytes, error);
+  if (dense->rows != NULL)
+    dense->tiles = mc_engine_copy (engine, tiles, width * MC_GROUP * sizeof *tiles, error);
+  if (dense->tiles != NULL)
+    dense->all_up = mc_engine_copy (engine, all_up, width * sizeof *all_up, error);
+  engine->cost = (double) MC_GROUP * engine->slices * engine->sites * (ATTEMPT_COST + USUAL_FLIPS * (double) row_bytes);
+  return dense->all_up != NULL;
+}
+
+gboolean
+mc_dense_init (McEngine *engine, const McModel *model, const McSurvey *survey, McEngineRequest request, GError **error)
+{
+  g_auto (McScratch) memory = { mc_device_host (),
+                                mc_host_zeros (model->variables * model->variables / 2 * sizeof (double), error) };
+  const Triangle triangle = { model->variables, memory.data };
+  const McRoom room = MC_BACKEND (mc_sweep, &engine->device)->room (&engine->device);
+
+  if (triangle.values == NULL)
+    return FALSE;
+  for (gsize term = 0; term < model->terms; term++)
+    if (mc_model_couples (model, term))
+      *triangle_at (triangle, model->row[term], model->column[term]) += survey->factor * model->value[term];
+  if (!mc_engine_choose (engine, survey, request.precision,
+                         survey->unit > 0 && is_small (triangle, survey->unit)
+                             ? NULL
+                             : "a dense model needs couplings of at most " G_STRINGIFY (MOST_UNITS) " whole units",
+                         TRUE, error))
+    return FALSE;
+
+  for (guint32 site = 0; site < engine->sites; site++)
+    engine->site_of[site] = site;
+  const guint32 width = (engine->sites + MC_DENSE_ALIGNMENT - 1) / MC_DENSE_ALIGNMENT * MC_DENSE_ALIGNMENT;
+  const gsize bytes = (gsize) request.slices * (width * mc_sum_bytes (engine->precision) + width / 8);
+  engine->dense = (McDense){ .precision = engine->precision,
+                             .width = width,
+                             .replica_bytes = (bytes / MC_DENSE_ALIGNMENT + 1) * MC_DENSE_ALIGNMENT };
+  engine->workspace = MC_GROUP * engine->dense.replica_bytes;
+  engine->chains_at_once =
+      MAX (1, room.processors * (engine->device.is_gpu ? REPLICAS_TO_FILL_A_MULTIPROCESSOR : 1) / MC_GROUP);
+  return lay_out (engine, triangle, survey->fields, error);
+}

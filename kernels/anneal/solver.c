@@ -1,0 +1,178 @@
+/* Sets up a solver: its layout, and whatever of its schedule is automatic. */
+#include "kernels/anneal/wave.h"
+
+#include <float.h>
+#include <math.h>
+
+static double
+knob (const char *n, double d)
+{
+  const char *v = g_getenv (n);
+  return v ? g_ascii_strtod (v, NULL) : d;
+}
+/* The trial quench looks at about so many flips, unless the terms are too many. */
+#define TRIAL_GAPS 2048
+#define TRIAL_TERMS 4000000
+#define TRIAL_SWEEPS 8
+#define WAVE_BYTES (512 << 20)
+/* Places along the cooling curve. A run from given states starts where they will not melt. */
+#define WARM_START 0.5
+#define SLICE_PROGRESS knob ("K_SLICE", 0.85)
+#define GAMMA_OVER_HOT knob ("K_GAMMA", 0.7)
+#define LEAST_TEMPERATURES 4
+#define MOST_AUTOMATIC_TEMPERATURES 64
+#define USUAL_TEMPERATURES 16
+#define STEADY_THREADS 16
+
+gboolean
+mc_is_search (const McSolverOptions *options)
+{
+  return options->beta.count + options->gamma.count + options->s.count == 0 && !options->gives_sample;
+}
+
+static gboolean
+fit_cooling (McSolver *solver, const McModel *model, const McSurvey *survey, const McStop *stop, GError **error)
+{
+  const gsize count = CLAMP (MIN (TRIAL_GAPS / (model->variables + 1), TRIAL_TERMS / (model->terms + 1)), 1, MC_GROUP);
+  g_autofree guint32 *minima =
+      mc_wave_find_minima (solver, count, model->terms > TRIAL_TERMS ? TRIAL_SWEEPS / 2 : TRIAL_SWEEPS, stop, error);
+
+  if (minima != NULL)
+    mc_cooling_fit (&solver->cooling, model, survey, minima, solver->engine.site_of, (int) count);
+  return minima != NULL;
+}
+
+static void
+complete_curves (McSolver *solver)
+{
+  static const double whole_way[] = { 0, 1 };
+  McSolverOptions *options = &solver->options;
+  const McCurve cooling = { MC_COOLING_POINTS, solver->cooling.betas, FALSE };
+
+  if (options->method == MC_PT && options->temperatures == 0 && options->beta.count > 0)
+    options->temperatures =
+        options->beta.count == 2 ? USUAL_TEMPERATURES : MIN (options->beta.count, MC_MAX_TEMPERATURES);
+  if (options->method == MC_PT && options->temperatures == 0)
+    options->temperatures =
+        (guint32) CLAMP (knob ("K_RUNG", 1) * solver->cooling.length, LEAST_TEMPERATURES, MOST_AUTOMATIC_TEMPERATURES);
+  solver->automatic_beta = mc_curve_at (cooling, SLICE_PROGRESS) * solver->engine.slices;
+  solver->automatic_gamma = GAMMA_OVER_HOT / cooling.values[0];
+  if (options->beta.count == 0)
+    options->beta = options->method == MC_SQA ? (McCurve){ 1, &solver->automatic_beta, FALSE } : cooling;
+  if (options->gamma.count == 0)
+    options->gamma = (McCurve){ 1, &solver->automatic_gamma, FALSE };
+  if (options->s.count == 0)
+    options->s = (McCurve){ G_N_ELEMENTS (whole_way), whole_way, FALSE };
+}
+
+static gboolean
+set_up (McSolver *solver, const McDevice *device, const McModel *model, McSurvey *survey, const McStop *stop,
+        GError **error)
+{
+  const McSolverOptions *options = &solver->options;
+  const McEngineRequest request = { options->precision, options->method == MC_SQA ? options->slices : 1,
+                                    mc_is_search (options) };
+  McEngine *engine = &solver->engine;
+
+  if (!mc_model_survey (model, survey, error) || !mc_may_continue (stop, error)
+      || !mc_engine_init (engine, device, model, survey, request, error)
+      || !mc_measure_init (&solver->measure, engine, model, survey, error)
+      || !mc_scratch_alloc (&solver->steps, &engine->device, MC_MOST_STEPS * sizeof (McStep), error))
+    return FALSE;
+  solver->ends_in_quench = request.is_search;
+  solver->first_progress = options->beta.count + options->s.count == 0 && options->initial != NULL ? WARM_START : 0;
+  solver->tolerance = 4 * DBL_EPSILON * (survey->total + fabs (model->offset));
+  solver->chains = (McChains){
+    .seed = options->seed, .per_group = 1, .slices = engine->slices, .words = engine->words, .sites = engine->sites
+  };
+  if (!fit_cooling (solver, model, survey, stop, error))
+    return FALSE;
+  complete_curves (solver);
+  if (options->initial != NULL) {
+    solver->initial = mc_engine_copy (engine, options->initial, options->initial_rows * model->variables, error);
+    if (solver->initial == NULL)
+      return FALSE;
+  }
+  if (options->method != MC_PT)
+    return TRUE;
+  solver->room = 0;
+  solver->chains.per_group = 2 * options->temperatures;
+  if ((guint64) solver->chains.per_group * engine->words > G_MAXUINT32)
+    return mc_fail (error, MC_ERROR_SETTING, "%u temperatures of %u spins are more than the limit of %u in all",
+                    options->temperatures, engine->sites, G_MAXUINT32 / 2);
+  return mc_tempering_init (&solver->tempering, engine, options->beta, options->temperatures, options->moves_clusters,
+                            error);
+}
+
+/* A GPU loads each kernel when it is first launched, which belongs to setting up. */
+static gboolean
+warm_up (McSolver *solver, const McStop *stop, GError **error)
+{
+  McWave wave = { .reads = 1, .sweeps = solver->options.method == MC_PT ? 2 * MC_EXCHANGE_PERIOD : 0 };
+  g_auto (McScratch) spins = { 0 };
+  double energy = 0;
+
+  return !solver->engine.device.is_gpu
+         || (mc_scratch_alloc (&spins, &solver->engine.device, solver->engine.words, error)
+             && mc_solver_run (solver, &wave, &energy, stop, error)
+             && mc_solver_spins (solver, 0, 1, spins.data, error));
+}
+
+McSolver *
+mc_solver_new (const McDevice *device, const McModel *model, const McSolverOptions *options, const McStop *stop,
+               GError **error)
+{
+  g_autoptr (McSolver) solver = g_new0 (McSolver, 1);
+  McSurvey survey = { 0 };
+
+  solver->options = *options;
+  const gboolean ready = set_up (solver, device, model, &survey, stop, error) && warm_up (solver, stop, error);
+  mc_survey_clear (&survey);
+  return ready ? g_steal_pointer (&solver) : NULL;
+}
+
+void
+mc_solver_free (McSolver *solver)
+{
+  for (int i = 0; i < MC_WAVE_ARRAYS; i++)
+    mc_scratch_clear (&solver->arrays[i]);
+  mc_scratch_clear (&solver->steps);
+  mc_engine_clear (&solver->engine);
+  g_free (solver);
+}
+
+McSolverFacts
+mc_solver_facts (const McSolver *solver)
+{
+  const gsize most = MAX (1, WAVE_BYTES / mc_wave_bytes (solver));
+  const gsize at_once = CLAMP (solver->engine.chains_at_once / solver->chains.per_group, 1, most);
+
+  const gsize steady_chains = solver->engine.is_dense ? 1 : STEADY_THREADS;
+
+  return (McSolverFacts){
+    .precision = solver->engine.precision,
+    .first_beta = mc_curve_at (solver->options.beta, solver->first_progress),
+    .last_beta = mc_curve_at (solver->options.beta, 1),
+    .first_gamma = mc_curve_at (solver->options.gamma, 0),
+    .temperatures = solver->options.temperatures,
+    .reads_at_once = at_once * MC_GROUP,
+    .most_reads = most * MC_GROUP,
+    .steady_reads =
+        MC_GROUP * (solver->engine.device.is_gpu ? at_once : CLAMP (steady_chains / solver->chains.per_group, 1, most)),
+    .tolerance = solver->tolerance
+  };
+}
+
+double
+mc_solver_seconds (const McSolver *solver, gsize reads)
+{
+  const double chains = ceil ((double) reads / MC_GROUP) * solver->chains.per_group;
+  return (solver->engine.cost + 1000) * MAX (chains, solver->engine.chains_at_once)
+         / mc_device_speed (&solver->engine.device);
+}
+
+double
+mc_solver_objective (const McSolver *solver, double energy)
+{
+  return mc_measure_objective (&solver->measure, energy);
+}
