@@ -45,7 +45,7 @@ instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
   instruction_sets += {
     'avx2': ['-mavx2', '-mfma'],
-    'avx512': ['-mavx512f', '-mavx512dq', '-mavx512vl', '-mfma'],
+    'avx512': ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mfma'],
   }
 endif
 simd_libraries = []

@@ -23,7 +23,7 @@ endif
 test_options = {'env': test_environment, 'depends': plugins, 'protocol': 'tap', 'timeout': 1200, 'is_parallel': false}
 
 foreach suite, names : {
-  'kernels': ['bmcte', 'permanent', 'random', 'tally', 'unitary'],
+  'kernels': ['anneal', 'bmcte', 'permanent', 'random', 'tally', 'unitary'],
   'elements': ['buffers'],
   'pipelines': ['control', 'invariance', 'physics', 'refusals'],
 }
@@ -35,7 +35,7 @@ endforeach
 
 # Debian's own Python comes first, since ./dev installs the modules for that one.
 python = find_program('/usr/bin/python3', 'python3')
-foreach name : ['examples', 'formats', 'matrices', 'patterns', 'sampling']
+foreach name : ['annealing', 'boltzmann', 'examples', 'formats', 'matrices', 'models', 'patterns', 'sampling']
   test(name, python, args: files('pipelines' / name + '.py'), suite: 'pipelines', kwargs: test_options)
 endforeach
 

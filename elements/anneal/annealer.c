@@ -46,7 +46,7 @@ start (gpointer element, GError **error)
     return mc_fail (error, MC_ERROR_SETTING, "stop-at-target needs a target");
   if (!gst_mc_recipe_check (&self->recipe, self, error))
     return FALSE;
-  gst_mc_effort_check (&self->effort, self, mc_is_search (&self->recipe.options));
+  gst_mc_effort_check (&self->effort, self, &self->recipe.options);
   return TRUE;
 }
 
@@ -74,7 +74,7 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
   Annealer *self = element;
 
   if (!describe_model (&self->creator.stage.input, &self->model, error)
-      || !gst_mc_recipe_fit (&self->recipe, &self->model, self->effort.has_rounds, schema, error))
+      || !gst_mc_recipe_load (&self->recipe, &self->model, error))
     return FALSE;
   gst_mc_creator_plan (&self->creator, self->effort.reads, 10. * (double) self->model.variables);
   if (self->score.has_target)
@@ -119,12 +119,12 @@ prepare (gpointer element, GstBuffer *problem, GError **error)
   if (self->solver == NULL)
     return FALSE;
   self->creator.units = self->effort.reads;
-  self->wave = (McWave){ 0 };
+  self->wave = gst_mc_effort_plan (&self->effort, &self->creator.device, self->solver, 0);
   self->score = (GstMcScore){ .maximises = self->model.maximise,
                               .has_target = self->score.has_target,
                               .target = self->score.target,
-                              .tolerance = mc_solver_facts (self->solver).tolerance };
-  return mc_solver_reserve (self->solver, gst_mc_effort_plan (&self->effort, self->solver, 0).reads, error);
+                              .tolerance = mc_solver_facts (self->solver, self->wave.method).tolerance };
+  return mc_solver_reserve (self->solver, &self->wave, error);
 }
 
 /* Groups of reads are the same in any wave, so where a run stops does not depend on the waves. */
@@ -151,17 +151,17 @@ work_ahead (gpointer element, guint64 first, guint64 *ready, GError **error)
   Annealer *self = element;
   McWave *wave = &self->wave;
 
-  if (first == wave->first + wave->reads) {
+  if (first == 0 || first == wave->first + wave->reads) {
     const gint64 now = g_get_monotonic_time ();
 
     self->began = first == 0 ? now : self->began;
-    *wave = gst_mc_effort_plan (&self->effort, self->solver, first);
+    *wave = gst_mc_effort_plan (&self->effort, &self->creator.device, self->solver, first);
     self->energies = g_renew (double, self->energies, wave->reads);
     if (wave->reads > 0
         && !mc_solver_run (self->solver, wave, self->energies, &(McStop){ stop_requested, self }, error))
       return FALSE;
     const double seconds = (double) (g_get_monotonic_time () - now) / G_USEC_PER_SEC;
-    gst_mc_effort_learn (&self->effort, wave, seconds);
+    gst_mc_effort_learn (&self->effort, self->solver, wave, seconds);
     self->score.seconds += seconds;
     self->score.longest_wave = MAX (self->score.longest_wave, seconds);
     look_for_target (self);
@@ -192,15 +192,16 @@ post_best (Annealer *self, const GstMcTable *table, GError **error)
 static void
 record (const Annealer *self, GstMcCounters *counters)
 {
-  const McSolverFacts facts = mc_solver_facts (self->solver);
+  const McSolverFacts facts = mc_solver_facts (self->solver, self->wave.method);
 
   gst_mc_score_record (&self->score, counters);
+  gst_mc_counters_set_text (counters, "method", gst_mc_method_names[self->wave.method]);
   gst_mc_counters_set_text (counters, "precision", mc_precision_names[facts.precision]);
   gst_mc_counters_set_real (counters, "first_beta", facts.first_beta);
   gst_mc_counters_set_real (counters, "last_beta", facts.last_beta);
-  if (self->recipe.options.method == MC_SQA)
+  if (self->wave.method == MC_SQA)
     gst_mc_counters_set_real (counters, "first_gamma", facts.first_gamma);
-  if (self->recipe.options.method == MC_PT)
+  if (self->wave.method == MC_PT)
     gst_mc_counters_set_count (counters, "temperatures", facts.temperatures);
 }
 

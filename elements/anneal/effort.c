@@ -18,7 +18,9 @@ knob (const char *n, double d)
 #define WAVE_SECONDS 0.1
 #define WATCHFUL_WAVE_SECONDS 0.001
 /* Rounds any shorter would spend more time on writing their spins than on finding them. */
-#define FIRST_ROUND_SWEEPS knob ("K_FIRST", 256)
+#define FIRST_ROUND_SWEEPS knob ("K_FIRST", 96)
+#define FIRST_ROUND_SECONDS knob ("K_SEC", 2e-4)
+#define LEAST_TEMPERED_SWEEPS 1024
 #define LAST_ROUND_SWEEPS (1 << 22)
 /* With only a time limit, early rounds are a safeguard and the last does the work. */
 #define GROWTH_TO_A_TARGET 2
@@ -38,71 +40,121 @@ const GstMcSetting gst_mc_effort_settings[] = {
 };
 
 void
-gst_mc_effort_check (GstMcEffort *effort, gpointer element, gboolean is_search)
+gst_mc_effort_check (GstMcEffort *effort, gpointer element, McSolverOptions *options)
 {
   effort->has_reads = gst_mc_settings_given (element, "reads");
-  effort->has_rounds = is_search && gst_mc_effort_may_end_early (effort) && !gst_mc_settings_given (element, "sweeps");
+  effort->has_rounds =
+      mc_is_search (options) && gst_mc_effort_may_end_early (effort) && !gst_mc_settings_given (element, "sweeps");
+  if (options->method == MC_METHOD_AUTO && !effort->has_rounds)
+    options->method = MC_SA;
+  effort->method = options->method;
   if (!effort->has_reads && gst_mc_effort_may_end_early (effort))
     effort->reads = effort->time_limit > 0 ? READS_UNTIL_A_TIME : READS_UNTIL_A_TARGET;
 }
 
 static McWave
-plan_even_wave (const GstMcEffort *effort, const McSolver *solver, guint64 first, double seconds_left)
+plan_even_wave (const GstMcEffort *effort, const McSolver *solver, McWave wave, double seconds_left)
 {
-  const McSolverFacts facts = mc_solver_facts (solver);
-  const double seconds = mc_solver_seconds (solver, facts.reads_at_once) * ((double) effort->sweeps + 4);
-  const double wanted = MIN (effort->stops_at_target ? WATCHFUL_WAVE_SECONDS : WAVE_SECONDS,
-                             effort->time_limit > 0 ? effort->time_limit / 16 : 1);
+  const McSolverFacts facts = mc_solver_facts (solver, wave.method);
   const gsize most = MAX (facts.reads_at_once, MIN (facts.most_reads, MOST_WAVE_READS));
-  const gsize usual = MIN ((gsize) MAX (1, wanted / seconds), most / facts.reads_at_once) * facts.reads_at_once;
-  const guint64 left = effort->reads - first;
+  const guint64 left = effort->reads - wave.first;
 
+  wave.sweeps = effort->sweeps;
+  wave.reads = facts.reads_at_once;
+  const double seconds = effort->slowness * mc_solver_seconds (solver, &wave) * (wave.sweeps + 1.);
+  const double wanted = MIN (effort->stops_at_target ? WATCHFUL_WAVE_SECONDS : WAVE_SECONDS, seconds_left / 4);
+  const gsize usual = MIN ((gsize) MAX (1, wanted / seconds), most / wave.reads) * wave.reads;
+
+  wave.reads = left <= MIN (2 * usual, most) && seconds_left == INFINITY ? left : MIN (left, usual);
   /* Only the first wave may be hurried, since there must be a result. */
-  if (first > 0 && effort->pace * (double) effort->sweeps > seconds_left)
-    return (McWave){ .first = first };
-  return (McWave){ first, left <= MIN (2 * usual, most) ? left : usual, effort->sweeps, effort->deadline };
+  wave.reads = wave.first > 0 && seconds > seconds_left ? 0 : wave.reads;
+  return wave;
+}
+
+/* Reads that the user has asked for all go in one round, if one of plain annealing could hold them. */
+static gsize
+round_reads (const GstMcEffort *effort, const McSolver *solver, McWave wave)
+{
+  const McSolverFacts facts = mc_solver_facts (solver, wave.method);
+  const guint64 left = effort->reads - wave.first;
+
+  if (!effort->stops_at_target
+      && left <= MIN (facts.most_reads,
+                      mc_solver_facts (solver, effort->method == MC_METHOD_AUTO ? MC_SA : wave.method).reads_at_once))
+    return left;
+  return MIN (left, effort->time_limit > 0 ? facts.reads_at_once : facts.steady_reads);
+}
+
+/* Tempering beats plain annealing once states have time to wander through all its temperatures. */
+static McWave
+weigh_tempering (const GstMcEffort *effort, const McSolver *solver, McWave plain, double sweeps)
+{
+  const double temperatures = mc_solver_facts (solver, MC_SA).temperatures;
+  McWave tempered = plain;
+
+  if (temperatures == 0 || plain.method == MC_PT)
+    return plain;
+  tempered.method = MC_PT;
+  tempered.reads = round_reads (effort, solver, tempered);
+  sweeps *= mc_solver_seconds (solver, &plain) / mc_solver_seconds (solver, &tempered);
+  tempered.sweeps = plain.sweeps == MC_MAX_SWEEPS ? MC_MAX_SWEEPS : (guint32) MIN (sweeps, MC_MAX_SWEEPS);
+  return sweeps >= MAX (LEAST_TEMPERED_SWEEPS, 2 * temperatures * temperatures) ? tempered : plain;
+}
+
+/* Few reads must not mean that all have fewer sweeps than usual. */
+static double
+first_round_sweeps (const GstMcEffort *effort, double seconds, double growth, guint64 later_rounds)
+{
+  const double usual = effort->is_on_gpu
+                           ? CLAMP (FIRST_ROUND_SECONDS / seconds, FIRST_ROUND_SWEEPS, 16 * FIRST_ROUND_SWEEPS)
+                           : FIRST_ROUND_SWEEPS;
+  return floor (MAX (usual, (double) effort->sweeps / pow (growth, (double) later_rounds)));
 }
 
 static McWave
-plan_round (GstMcEffort *effort, const McSolver *solver, guint64 first, double seconds_left)
+plan_round (GstMcEffort *effort, const McSolver *solver, McWave wave, double seconds_left)
 {
-  const McSolverFacts facts = mc_solver_facts (solver);
-  const gsize reads = effort->time_limit > 0 ? facts.reads_at_once : facts.steady_reads;
   const double growth = effort->stops_at_target ? GROWTH_TO_A_TARGET : GROWTH_TO_A_TIME;
-  const guint64 later_rounds = (effort->reads - first - 1) / reads;
 
-  /* Few reads must not mean fewer sweeps than usual in all of them. */
-  effort->round_sweeps = first > 0
-                             ? effort->round_sweeps * growth
-                             : MAX (FIRST_ROUND_SWEEPS, (double) effort->sweeps / pow (growth, (double) later_rounds));
-  if (effort->time_limit == 0 && effort->round_sweeps > LAST_ROUND_SWEEPS) {
-    if (!effort->has_reads)
-      return (McWave){ .first = first };
-    effort->round_sweeps = LAST_ROUND_SWEEPS;
-  }
-  const gboolean takes_all_time = (first > 0 && effort->pace * effort->round_sweeps * (1 + growth) > seconds_left)
-                                  || (later_rounds == 0 && !effort->stops_at_target);
-  if (first > 0 && effort->pace * effort->round_sweeps / growth / 2 > seconds_left)
-    return (McWave){ .first = first };
-  return (McWave){ first, MIN (reads, effort->reads - first),
-                   takes_all_time ? MC_MAX_SWEEPS : (guint32) MIN (effort->round_sweeps, MC_MAX_SWEEPS),
-                   effort->deadline };
+  wave.reads = round_reads (effort, solver, wave);
+  const guint64 later_rounds = (effort->reads - wave.first - 1) / wave.reads;
+  const double seconds = mc_solver_seconds (solver, &wave);
+  const double affordable = seconds_left / (effort->slowness * seconds);
+  if (wave.first > 0
+      && (affordable < effort->round_sweeps / 2
+          || (effort->round_sweeps >= LAST_ROUND_SWEEPS && !effort->has_reads && effort->time_limit == 0)))
+    return (McWave){ .first = wave.first };
+
+  effort->round_sweeps =
+      wave.first > 0 ? MIN (effort->round_sweeps * growth, effort->time_limit > 0 ? MC_MAX_SWEEPS : LAST_ROUND_SWEEPS)
+                     : first_round_sweeps (effort, seconds, growth, later_rounds);
+  const gboolean takes_all_time =
+      effort->round_sweeps * (1 + growth) > affordable || (later_rounds == 0 && !effort->stops_at_target);
+  wave.sweeps = takes_all_time ? MC_MAX_SWEEPS : (guint32) effort->round_sweeps;
+  return weigh_tempering (effort, solver, wave, takes_all_time ? affordable : effort->round_sweeps);
 }
 
 McWave
-gst_mc_effort_plan (GstMcEffort *effort, const McSolver *solver, guint64 first)
+gst_mc_effort_plan (GstMcEffort *effort, const McDevice *device, const McSolver *solver, guint64 first)
 {
   const gint64 now = g_get_monotonic_time ();
 
-  if (first == 0)
+  if (first == 0) {
     effort->deadline = effort->time_limit > 0 ? now + (gint64) (effort->time_limit * G_USEC_PER_SEC) : 0;
+    effort->slowness = 1;
+    effort->is_on_gpu = device->is_gpu;
+  }
   const double left = effort->deadline > 0 ? (double) (effort->deadline - now) / G_USEC_PER_SEC : INFINITY;
-  return effort->has_rounds ? plan_round (effort, solver, first, left) : plan_even_wave (effort, solver, first, left);
+  const McWave wave = { .first = first,
+                        .method = effort->method == MC_METHOD_AUTO ? MC_SA : effort->method,
+                        .deadline = effort->deadline };
+  return effort->has_rounds ? plan_round (effort, solver, wave, left) : plan_even_wave (effort, solver, wave, left);
 }
 
 void
-gst_mc_effort_learn (GstMcEffort *effort, const McWave *wave, double seconds)
+gst_mc_effort_learn (GstMcEffort *effort, const McSolver *solver, const McWave *wave, double seconds)
 {
-  effort->pace = seconds / MAX (wave->sweeps, 1);
-  effort->round_sweeps = wave->sweeps;
+  /* Without a deadline, the plan must not depend on the clock. */
+  if (effort->deadline > 0 && wave->reads > 0)
+    effort->slowness = seconds / (wave->sweeps + 1.) / mc_solver_seconds (solver, wave);
 }

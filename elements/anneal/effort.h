@@ -14,18 +14,20 @@ typedef struct {
   double time_limit;
   gboolean stops_at_target;
 
-  gboolean has_rounds; /* set by gst_mc_effort_check */
-
   /*< private >*/
-  gboolean has_reads;
+  gboolean has_rounds;
+  McMethod method;
+  gboolean has_reads, is_on_gpu;
   gint64 deadline;
-  double round_sweeps, pace; /* seconds for a sweep of the last wave */
+  double round_sweeps; /* of plain annealing, or the like work in tempering */
+  double slowness;     /* of the last wave, against the solver's estimate */
 } GstMcEffort;
 
 extern const GstMcSetting gst_mc_effort_settings[];
 
-/* When the element starts. Only a search with an automatic schedule has rounds. */
-void gst_mc_effort_check (GstMcEffort *effort, gpointer element, gboolean is_search);
+/* When the element starts. Only a search with an automatic schedule has rounds, and without them the automatic method
+ * is MC_SA. */
+void gst_mc_effort_check (GstMcEffort *effort, gpointer element, McSolverOptions *options);
 
 static inline gboolean
 gst_mc_effort_may_end_early (const GstMcEffort *effort)
@@ -35,8 +37,8 @@ gst_mc_effort_may_end_early (const GstMcEffort *effort)
 
 /* The wave that begins with read `first`, which has no reads if it is time to stop. Asking for read 0 starts the clock
  * again. */
-McWave gst_mc_effort_plan (GstMcEffort *effort, const McSolver *solver, guint64 first);
+McWave gst_mc_effort_plan (GstMcEffort *effort, const McDevice *device, const McSolver *solver, guint64 first);
 
-void gst_mc_effort_learn (GstMcEffort *effort, const McWave *wave, double seconds);
+void gst_mc_effort_learn (GstMcEffort *effort, const McSolver *solver, const McWave *wave, double seconds);
 
 G_END_DECLS

@@ -8,13 +8,14 @@
 #define MOST_SLICES 65536
 
 enum { LINEAR, GEOMETRIC };
-static const char *const method_names[] = { "auto", "sa", "sqa", "pt", NULL };
+const char *const gst_mc_method_names[] = { "auto", "sa", "sqa", "pt", NULL };
 static const char *const interpolation_names[] = { "linear", "geometric", NULL };
 static const char *const report_names[] = { "best", "sample", NULL };
 
 const GstMcSetting gst_mc_recipe_settings[] = {
   GST_MC_SETTING ("method", GST_MC_CHOICE, GstMcRecipe, method, "auto",
-                  "Simulated annealing, simulated quantum annealing or parallel tempering", .choices = method_names),
+                  "Simulated annealing, simulated quantum annealing or parallel tempering",
+                  .choices = gst_mc_method_names),
   GST_MC_SETTING ("beta", GST_MC_TEXT, GstMcRecipe, beta, NULL,
                   "The inverse temperature: one value, or several from the first sweep to the last; unset, automatic"),
   GST_MC_SETTING ("interpolation", GST_MC_CHOICE, GstMcRecipe, interpolation, "linear",
@@ -78,7 +79,7 @@ imply_method (GstMcRecipe *recipe, gpointer element, GError **error)
   for (gsize i = 0; i < G_N_ELEMENTS (own); i++) {
     if (own[i].is_set && *method != MC_METHOD_AUTO && *method != own[i].method)
       return mc_fail (error, MC_ERROR_SETTING, "%s is only for method=%s, not %s", own[i].name,
-                      method_names[own[i].method], method_names[*method]);
+                      gst_mc_method_names[own[i].method], gst_mc_method_names[*method]);
     *method = own[i].is_set ? own[i].method : *method;
   }
   return TRUE;
@@ -104,8 +105,8 @@ gst_mc_recipe_check (GstMcRecipe *recipe, gpointer element, GError **error)
          && parse_curve ("s", recipe->s, 1, &options->s, error);
 }
 
-static gboolean
-load_initial (GstMcRecipe *recipe, const McModel *model, GError **error)
+gboolean
+gst_mc_recipe_load (GstMcRecipe *recipe, const McModel *model, GError **error)
 {
   McSolverOptions *options = &recipe->options;
   const gboolean is_up = g_strcmp0 (recipe->initial, "up") == 0;
@@ -120,19 +121,6 @@ load_initial (GstMcRecipe *recipe, const McModel *model, GError **error)
     options->initial =
         gst_mc_read_spins (recipe->initial, model->variables, model->kind == MC_QUBO, &options->initial_rows, error);
   return options->initial != NULL;
-}
-
-gboolean
-gst_mc_recipe_fit (GstMcRecipe *recipe, const McModel *model, gboolean is_open_ended, GstMcSchema *schema,
-                   GError **error)
-{
-  McSolverOptions *options = &recipe->options;
-
-  (void) is_open_ended;
-  if (options->method == MC_METHOD_AUTO)
-    options->method = MC_SA;
-  gst_mc_schema_set_text (schema, "method", method_names[options->method]);
-  return load_initial (recipe, model, error);
 }
 
 void

@@ -15,15 +15,14 @@ typedef struct {
   McSolverOptions options; /* what they come to */
 } GstMcRecipe;
 
+extern const char *const gst_mc_method_names[];
 extern const GstMcSetting gst_mc_recipe_settings[];
 
 /* When the element starts. Settles the method where the settings imply one. */
 gboolean gst_mc_recipe_check (GstMcRecipe *recipe, gpointer element, GError **error);
 
-/* Settles the method and the initial states for a model, whose arrays may be missing. `is_open_ended` says that the
- * annealer chooses the sweeps itself, until a time or a target. */
-gboolean gst_mc_recipe_fit (GstMcRecipe *recipe, const McModel *model, gboolean is_open_ended, GstMcSchema *schema,
-                            GError **error);
+/* Finds the initial states for a model, whose arrays may be missing. */
+gboolean gst_mc_recipe_load (GstMcRecipe *recipe, const McModel *model, GError **error);
 
 void gst_mc_recipe_clear (GstMcRecipe *recipe);
 

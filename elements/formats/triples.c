@@ -87,7 +87,7 @@ read_program_line (Triples *triples, GError **error)
   return TRUE;
 }
 
-/* Leaves the layout unknown for a title. A line that could be a term with one mistake is not a title. */
+/* Leaves the layout unknown for a title. A line that could be a term, with names or a mistake, is not a title. */
 static gboolean
 find_layout (Triples *triples, GError **error)
 {
@@ -104,7 +104,7 @@ find_layout (Triples *triples, GError **error)
     return read_program_line (triples, error);
   if (leading == 2 && numbers == 2)
     return read_counts (triples, error);
-  if (leading >= 2 || numbers == cells || (cells == 3 && numbers == 2))
+  if (leading >= 2 || numbers == cells || (cells == 3 && (numbers == 2 || gst_mc_text_is_number (cell (triples, 2)))))
     triples->layout = BARE;
   return TRUE;
 }

@@ -65,10 +65,27 @@ typedef struct {
 } McSweeps;
 
 /* A site's edges are `stride` apart, so that neighbouring threads read neighbouring words. */
-typedef struct __attribute__ ((aligned (8))) {
-  uint32_t first;
-  uint32_t stride : 6, edges : 26;
+typedef struct {
+  uint32_t first, stride, edges;
 } McSite;
+
+/* The same in one word, for one load. */
+typedef uint64_t McSiteWord;
+
+#define MC_MAX_SITE_EDGES ((1 << 26) - 1)
+
+MC_LAYOUT McSiteWord
+mc_site_word (McSite site)
+{
+  return (uint64_t) (site.edges << 6 | site.stride) << 32 | site.first;
+}
+
+MC_LAYOUT McSite
+mc_site (McSiteWord word)
+{
+  const McSite site = { (uint32_t) word, (uint32_t) (word >> 32) & 63, (uint32_t) (word >> 38) };
+  return site;
+}
 
 /* Updates that do not affect each other: some sites of one colour, in every second slice from `slice`, `count` times.
  * A count of 0 means all slices together. */
@@ -82,7 +99,7 @@ typedef struct {
   McPrecision precision;
   int digits; /* of a packed counter */
   bool has_odd_sites;
-  const McSite *sites;
+  const McSiteWord *sites;
   const uint32_t *to;
   const void *weights;
   const McPhase *phases; /* those of a sweep, and then a phase of whole world lines for each colour */
@@ -132,36 +149,39 @@ enum { MC_IN_SINGLE = 0, MC_IN_DOUBLE = 1 };
 typedef struct {
   McSweeps sweeps;
   McSparse sparse;
-  /* Only for one phase at a time. With no sites, it is the drawing that comes before the first. */
+  bool splits_groups; /* gives each byte of the words to a processor of its own */
+                      /* Only for one phase at a time. With no sites, it is the drawing that comes before the first. */
   McPhase phase;
   uint32_t items; /* in each chain */
 } McSparseJob;
 
 /* A whole number of vectors on any processor, even of packed couplings. */
-#define MC_DENSE_ALIGNMENT 64
+#define MC_DENSE_ALIGNMENT 128
 
-/* A packed row of n couplings is n/4 words. Word w is the sum of those with sites 2w, n/2 + 2w, 2w + 1 and n/2 + 2w +
- * 1, times 1, 2^8, 2^16 and 2^24. */
+/* The bytes that a GPU fetches of a row ahead of time. As many more follow the last row. */
+#define MC_DENSE_OVERREAD 1024
+
+/* A packed row of n couplings is n/4 numbers of 16 bits. Digit q of number k, in base 16, is 8 more than the coupling
+ * to site q·n/4 + k. */
 typedef struct {
   McPrecision precision;
   uint32_t width;       /* the sites, with padding */
   const void *rows;     /* J */
-  const double *tiles;  /* each site's couplings to the 32 sites around it */
   const double *all_up; /* h + ΣJ */
   size_t replica_bytes; /* of workspace for a read in a chain */
 } McDense;
-
-MC_LAYOUT uint32_t
-mc_coupling_bytes (McPrecision precision)
-{
-  return precision == MC_PACKED ? 1 : precision == MC_SINGLE ? 4 : 8;
-}
 
 /* Of a sum of couplings. */
 MC_LAYOUT uint32_t
 mc_sum_bytes (McPrecision precision)
 {
-  return MAX (2, mc_coupling_bytes (precision));
+  return precision == MC_PACKED ? 2 : precision == MC_SINGLE ? 4 : 8;
+}
+
+MC_LAYOUT uint32_t
+mc_row_bytes (McPrecision precision, uint32_t width)
+{
+  return precision == MC_PACKED ? width / 2 : width * mc_sum_bytes (precision);
 }
 
 typedef struct {
@@ -179,6 +199,7 @@ typedef struct {
 
 typedef struct {
   int processors;     /* that each take a chain */
+  int split;          /* how many can share the bits of an unpacked chain */
   size_t chain_bytes; /* the most that one can hold of a chain */
 } McRoom;
 

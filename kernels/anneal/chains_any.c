@@ -54,7 +54,7 @@ sum_piece (const McEnergyJob *job, size_t item)
     const uint32_t second = is_field ? 0 : layer[job->site_of[model->column[term]]];
     const double on_grid = (model->value[term] + job->rounder) - job->rounder;
 
-    mc_add_group (sums, model->kind == MC_QUBO ? first & second : first ^ second,
+    mc_add_group (MC_GROUP, sums, model->kind == MC_QUBO ? first & second : first ^ second,
                   is_rest ? model->value[term] - on_grid : on_grid, &total);
   }
   MC_UNROLL
@@ -123,7 +123,7 @@ offer_chain (const McExchangeJob *job, size_t chain)
 
   if (place / 2 % 2 == job->round % 2 && place + 2 < job->chains.per_group) {
     const double gap = ((double) job->betas[place] - job->betas[place + 2]) / job->scale;
-    mc_draw_group (mc_draws_of (&job->chains, MC_DRAW_EXCHANGE, chain, job->round), 0, 0, words);
+    mc_draw_group (mc_draws_of (&job->chains, MC_DRAW_EXCHANGE, chain, job->round), 0, 0, MC_GROUP, words);
     MC_UNROLL_ON_GPU
     for (uint32_t bit = 0; bit < MC_GROUP; bit++)
       mask |= (uint32_t) (words[bit] + 0.5 < 0x1p32 * exp (gap * (energies[bit] - energies[2 * MC_GROUP + bit])))

@@ -13,7 +13,7 @@
 MC_INLINE uint32_t
 mc_marked_neighbours (const McSparse *sparse, const uint32_t *marks, uint32_t site)
 {
-  const McSite list = sparse->sites[site];
+  const McSite list = mc_site (sparse->sites[site]);
   uint32_t marked = 0;
 
   for (uint32_t k = 0; k < list.edges; k++)

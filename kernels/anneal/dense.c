@@ -2,6 +2,7 @@
 #include "kernels/anneal/engine.h"
 
 #include <math.h>
+#include <string.h>
 
 /* So that the sums of a tile's rows fit a byte, and those of a whole column 16 bits. */
 #define MOST_UNITS 3
@@ -46,22 +47,18 @@ is_small (Triangle triangle, double unit)
 
 typedef struct {
   gpointer rows;
-  double *tiles, *all_up;
+  double *all_up;
 } Arrays;
 
 /* `coupling` is already rounded as the rows hold it. */
 static void
-put (const McDense *dense, Arrays arrays, gsize row, gsize column, double coupling)
+put (const McDense *dense, Arrays arrays, gsize row, guint32 column, double coupling)
 {
-  const gsize half = dense->width / 2;
-  const gsize is_high = column >= half;
+  const guint32 quarter = dense->width / 4;
 
   arrays.all_up[row] += coupling;
-  if (row / MC_GROUP == column / MC_GROUP)
-    arrays.tiles[row * MC_GROUP + column % MC_GROUP] = coupling;
   if (dense->precision == MC_PACKED)
-    ((guint32 *) arrays.rows)[row * half / 2 + (column - is_high * half) / 2] += (guint32) (int) coupling
-                                                                                 << 8 * (is_high + column % 2 * 2);
+    ((guint16 *) arrays.rows)[row * quarter + column % quarter] += (int) coupling * (1 << 4 * (column / quarter));
   else if (dense->precision == MC_SINGLE)
     ((float *) arrays.rows)[row * dense->width + column] = (float) coupling;
   else
@@ -98,17 +95,18 @@ lay_out (McEngine *engine, Triangle triangle, const double *fields, GError **err
 {
   McDense *dense = &engine->dense;
   const gsize width = dense->width;
-  const gsize row_bytes = width * mc_coupling_bytes (engine->precision);
-  g_autofree double *tiles = g_new0 (double, width *MC_GROUP);
+  const gsize row_bytes = mc_row_bytes (engine->precision, width);
+  const gsize bytes = width * row_bytes + MC_DENSE_OVERREAD;
   g_autofree double *all_up = g_new0 (double, width);
-  const Arrays arrays = { mc_host_zeros (width * row_bytes, error), tiles, all_up };
+  const Arrays arrays = { mc_host_zeros (bytes, error), all_up };
 
-  if (arrays.rows != NULL)
-    fill (engine, triangle, fields, arrays);
-  dense->rows = mc_engine_adopt (engine, arrays.rows, width * row_bytes, error);
+  if (arrays.rows == NULL)
+    return FALSE;
+  if (engine->precision == MC_PACKED)
+    memset (arrays.rows, 0x88, bytes);
+  fill (engine, triangle, fields, arrays);
+  dense->rows = mc_engine_adopt (engine, arrays.rows, bytes, error);
   if (dense->rows != NULL)
-    dense->tiles = mc_engine_copy (engine, tiles, width * MC_GROUP * sizeof *tiles, error);
-  if (dense->tiles != NULL)
     dense->all_up = mc_engine_copy (engine, all_up, width * sizeof *all_up, error);
   engine->cost = (double) MC_GROUP * engine->slices * engine->sites * (ATTEMPT_COST + USUAL_FLIPS * (double) row_bytes);
   return dense->all_up != NULL;

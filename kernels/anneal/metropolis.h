@@ -9,6 +9,7 @@
 #include "kernels/random/philox.h"
 
 #define MC_REST_CHANCE 0.0625F
+#define MC_LOG2_NOT_RESTING (-0.0931094F)
 #define MC_LOG2_E 1.44269504F
 /* Of Philox, for a word for each bit of a group. */
 #define MC_GROUP_BLOCKS (MC_GROUP / 4)
@@ -59,23 +60,22 @@ mc_draws_at (McDraws draws, uint32_t place, uint32_t block)
   return mc_draw_blocks (draws.stream, (uint64_t) draws.time << 32 | place, draws.first_block + block);
 }
 
-/* Set `set` of a place's sets of 32 words. */
+/* The first `bits` words of set `set` of a place's sets of 32. Only a GPU takes fewer than all. */
 MC_INLINE void
-mc_draw_group (McDraws draws, uint32_t place, uint32_t set, uint32_t words[MC_GROUP])
+mc_draw_group (McDraws draws, uint32_t place, uint32_t set, int bits, uint32_t *words)
 {
   MC_UNROLL
-  for (int block = 0; block < MC_GROUP_BLOCKS; block += MC_LANES) {
+  for (int block = 0; block < bits / 4; block += MC_LANES) {
     const McPhilox drawn = mc_draws_at (draws, place, set * MC_GROUP_BLOCKS + block);
+#ifdef __CUDACC__
+    memcpy (words + 4 * block, &drawn, sizeof drawn);
+#else
     MC_UNROLL
     for (int half = 0; half < 2; half++) {
-#ifdef __CUDACC__
-      words[half * MC_GROUP / 2 + 2 * block] = drawn.word[2 * half];
-      words[half * MC_GROUP / 2 + 2 * block + 1] = drawn.word[2 * half + 1];
-#else
       const McWord pairs = (drawn.word[2 * half] & UINT32_MAX) | drawn.word[2 * half + 1] << 32;
       memcpy (words + half * MC_GROUP / 2 + 2 * block, &pairs, sizeof pairs);
-#endif
     }
+#endif
   }
 }
 
@@ -93,7 +93,7 @@ mc_step_of (const McSweeps *sweeps, uint32_t index, uint32_t chain)
 MC_INLINE float
 mc_ceiling (McStep step)
 {
-  return step.beta < MC_QUENCH ? 31 + log2f (1 - MC_REST_CHANCE) : 32;
+  return step.beta < MC_QUENCH ? 31 + MC_LOG2_NOT_RESTING : 32;
 }
 
 /* The lanes that flip. `exponent` is the ceiling less Δ·log2(e). */

@@ -104,7 +104,7 @@ MC_INLINE void
 mc_packed_update (int digits, const McSparse *sparse, uint32_t *spins, const uint32_t *pool, uint32_t site, McStep step,
                   McDraws draws)
 {
-  const McSite list = sparse->sites[site];
+  const McSite list = mc_site (sparse->sites[site]);
   const McFourEdges *edges = (const McFourEdges *) sparse->to + list.first;
   const uint32_t own = spins[site];
   const uint32_t start = (1U << digits) - (list.edges + 1) / 2;

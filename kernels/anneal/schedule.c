@@ -109,12 +109,13 @@ mc_cooling_fit (McCooling *cooling, const McModel *model, const McSurvey *survey
       MAX (HOT_OVER_SPREAD * survey->spread / survey->largest, gap_quantile (bins, 0.5) / MEDIAN_GAP_OVER_HOT);
   const double span = log (MAX (4, hot * LEAST_GAP_OVER_COLD / gap_quantile (bins, 0)));
 
-  for (int i = 0; i < GRID; i++)
-    lengths[i + 1] =
-        lengths[i]
-        + span / GRID
-              * (1e-9 + pow (heat_capacity (bins, hot * exp (-span * (i + 0.5) / GRID)) / count, knob ("K_POW", 0.5)));
-  cooling->length = lengths[GRID];
+  cooling->length = 0;
+  for (int i = 0; i < GRID; i++) {
+    const double capacity = heat_capacity (bins, hot * exp (-span * (i + 0.5) / GRID)) / count;
+    cooling->length += span / GRID * sqrt (capacity);
+    lengths[i + 1] = lengths[i] + 1e-9 + pow (capacity, knob ("K_POW", 0.7));
+  }
+
   for (int point = 0, i = 0; point < MC_COOLING_POINTS; point++) {
     const double length = knob ("K_END", 1) * lengths[GRID] * point / (MC_COOLING_POINTS - 1);
     while (i + 1 < GRID && lengths[i + 1] < length)

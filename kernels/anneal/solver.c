@@ -14,15 +14,19 @@ knob (const char *n, double d)
 #define TRIAL_GAPS 2048
 #define TRIAL_TERMS 4000000
 #define TRIAL_SWEEPS 8
+#define SWEEP_COST 1000
 #define WAVE_BYTES (512 << 20)
 /* Places along the cooling curve. A run from given states starts where they will not melt. */
 #define WARM_START 0.5
-#define SLICE_PROGRESS knob ("K_SLICE", 0.85)
-#define GAMMA_OVER_HOT knob ("K_GAMMA", 0.7)
+#define SLICE_PROGRESS 0.65
+#define GAMMA_OVER_HOT 0.8
 #define LEAST_TEMPERATURES 4
 #define MOST_AUTOMATIC_TEMPERATURES 64
 #define USUAL_TEMPERATURES 16
 #define STEADY_THREADS 16
+#define MOST_TEMPERED_DEGREE 6
+/* Measuring, exchanging and growing clusters take about as long again as the sweeps. */
+#define TEMPERING_OVERHEAD 2
 
 gboolean
 mc_is_search (const McSolverOptions *options)
@@ -49,10 +53,10 @@ complete_curves (McSolver *solver)
   McSolverOptions *options = &solver->options;
   const McCurve cooling = { MC_COOLING_POINTS, solver->cooling.betas, FALSE };
 
-  if (options->method == MC_PT && options->temperatures == 0 && options->beta.count > 0)
+  if (options->temperatures == 0 && options->beta.count > 0)
     options->temperatures =
         options->beta.count == 2 ? USUAL_TEMPERATURES : MIN (options->beta.count, MC_MAX_TEMPERATURES);
-  if (options->method == MC_PT && options->temperatures == 0)
+  if (options->temperatures == 0)
     options->temperatures =
         (guint32) CLAMP (knob ("K_RUNG", 1) * solver->cooling.length, LEAST_TEMPERATURES, MOST_AUTOMATIC_TEMPERATURES);
   solver->automatic_beta = mc_curve_at (cooling, SLICE_PROGRESS) * solver->engine.slices;
@@ -63,6 +67,14 @@ complete_curves (McSolver *solver)
     options->gamma = (McCurve){ 1, &solver->automatic_gamma, FALSE };
   if (options->s.count == 0)
     options->s = (McCurve){ G_N_ELEMENTS (whole_way), whole_way, FALSE };
+}
+
+/* Its gain is from cluster moves, which fail where clusters percolate, and from temperatures close enough to mix. */
+static gboolean
+tempering_pays (const McSolver *solver, const McSurvey *survey)
+{
+  return !solver->engine.is_dense && 2 * survey->couplings <= (gsize) MOST_TEMPERED_DEGREE * solver->engine.sites
+         && solver->cooling.length <= 2 * MOST_AUTOMATIC_TEMPERATURES;
 }
 
 static gboolean
@@ -82,9 +94,6 @@ set_up (McSolver *solver, const McDevice *device, const McModel *model, McSurvey
   solver->ends_in_quench = request.is_search;
   solver->first_progress = options->beta.count + options->s.count == 0 && options->initial != NULL ? WARM_START : 0;
   solver->tolerance = 4 * DBL_EPSILON * (survey->total + fabs (model->offset));
-  solver->chains = (McChains){
-    .seed = options->seed, .per_group = 1, .slices = engine->slices, .words = engine->words, .sites = engine->sites
-  };
   if (!fit_cooling (solver, model, survey, stop, error))
     return FALSE;
   complete_curves (solver);
@@ -93,11 +102,9 @@ set_up (McSolver *solver, const McDevice *device, const McModel *model, McSurvey
     if (solver->initial == NULL)
       return FALSE;
   }
-  if (options->method != MC_PT)
+  if (options->method != MC_PT && !(options->method == MC_METHOD_AUTO && tempering_pays (solver, survey)))
     return TRUE;
-  solver->room = 0;
-  solver->chains.per_group = 2 * options->temperatures;
-  if ((guint64) solver->chains.per_group * engine->words > G_MAXUINT32)
+  if (2 * (guint64) options->temperatures * engine->words > G_MAXUINT32)
     return mc_fail (error, MC_ERROR_SETTING, "%u temperatures of %u spins are more than the limit of %u in all",
                     options->temperatures, engine->sites, G_MAXUINT32 / 2);
   return mc_tempering_init (&solver->tempering, engine, options->beta, options->temperatures, options->moves_clusters,
@@ -108,7 +115,8 @@ set_up (McSolver *solver, const McDevice *device, const McModel *model, McSurvey
 static gboolean
 warm_up (McSolver *solver, const McStop *stop, GError **error)
 {
-  McWave wave = { .reads = 1, .sweeps = solver->options.method == MC_PT ? 2 * MC_EXCHANGE_PERIOD : 0 };
+  const gboolean tempers = solver->options.method == MC_PT;
+  McWave wave = { .reads = 1, .method = tempers ? MC_PT : MC_SA, .sweeps = tempers ? 2 * MC_EXCHANGE_PERIOD : 0 };
   g_auto (McScratch) spins = { 0 };
   double energy = 0;
 
@@ -142,10 +150,11 @@ mc_solver_free (McSolver *solver)
 }
 
 McSolverFacts
-mc_solver_facts (const McSolver *solver)
+mc_solver_facts (const McSolver *solver, McMethod method)
 {
-  const gsize most = MAX (1, WAVE_BYTES / mc_wave_bytes (solver));
-  const gsize at_once = CLAMP (solver->engine.chains_at_once / solver->chains.per_group, 1, most);
+  const guint32 per_group = mc_chains_per_group (solver, method);
+  const gsize most = MAX (1, WAVE_BYTES / mc_wave_bytes (solver, method));
+  const gsize at_once = CLAMP (solver->engine.chains_at_once / per_group, 1, most);
 
   const gsize steady_chains = solver->engine.is_dense ? 1 : STEADY_THREADS;
 
@@ -154,21 +163,20 @@ mc_solver_facts (const McSolver *solver)
     .first_beta = mc_curve_at (solver->options.beta, solver->first_progress),
     .last_beta = mc_curve_at (solver->options.beta, 1),
     .first_gamma = mc_curve_at (solver->options.gamma, 0),
-    .temperatures = solver->options.temperatures,
+    .temperatures = solver->tempering.chains / 2,
     .reads_at_once = at_once * MC_GROUP,
     .most_reads = most * MC_GROUP,
-    .steady_reads =
-        MC_GROUP * (solver->engine.device.is_gpu ? at_once : CLAMP (steady_chains / solver->chains.per_group, 1, most)),
+    .steady_reads = MC_GROUP * (solver->engine.device.is_gpu ? at_once : CLAMP (steady_chains / per_group, 1, most)),
     .tolerance = solver->tolerance
   };
 }
 
 double
-mc_solver_seconds (const McSolver *solver, gsize reads)
+mc_solver_seconds (const McSolver *solver, const McWave *wave)
 {
-  const double chains = ceil ((double) reads / MC_GROUP) * solver->chains.per_group;
-  return (solver->engine.cost + 1000) * MAX (chains, solver->engine.chains_at_once)
-         / mc_device_speed (&solver->engine.device);
+  const double chains = ceil ((double) wave->reads / MC_GROUP) * mc_chains_per_group (solver, wave->method);
+  return (wave->method == MC_PT ? TEMPERING_OVERHEAD : 1) * (solver->engine.cost + SWEEP_COST)
+         * MAX (chains, solver->engine.chains_at_once) / mc_device_speed (&solver->engine.device);
 }
 
 double

@@ -12,7 +12,7 @@ typedef enum { MC_METHOD_AUTO, MC_SA, MC_SQA, MC_PT } McMethod;
 
 /* The caller keeps the arrays, and the model's, for as long as the solver. */
 typedef struct {
-  McMethod method; /* not MC_METHOD_AUTO */
+  McMethod method; /* MC_METHOD_AUTO prepares for both MC_SA and, where it pays, MC_PT */
   McPrecision precision;
   guint64 seed;
   McCurve beta, gamma, s; /* for MC_PT, `beta` runs over the temperatures */
@@ -31,6 +31,7 @@ gboolean mc_is_search (const McSolverOptions *options);
 typedef struct {
   guint64 first; /* a multiple of MC_GROUP */
   gsize reads;
+  McMethod method; /* one that the solver is prepared for */
   guint32 sweeps;
   gint64 deadline; /* monotonic time by which they must end, with fewer sweeps if need be; or 0 */
 } McWave;
@@ -38,7 +39,7 @@ typedef struct {
 typedef struct {
   McPrecision precision;
   double first_beta, last_beta, first_gamma;
-  guint32 temperatures;
+  guint32 temperatures;            /* 0 if it is not prepared for MC_PT */
   gsize reads_at_once, most_reads; /* that fill the device, and a wave's memory */
   gsize steady_reads;              /* like `reads_at_once`, but the same for any number of threads */
   double tolerance;                /* how far rounding the model's terms may move an objective */
@@ -51,13 +52,13 @@ McSolver *mc_solver_new (const McDevice *device, const McModel *model, const McS
 void mc_solver_free (McSolver *solver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (McSolver, mc_solver_free)
 
-McSolverFacts mc_solver_facts (const McSolver *solver);
+McSolverFacts mc_solver_facts (const McSolver *solver, McMethod method);
 
 /* Roughly, for each sweep of a wave. */
-double mc_solver_seconds (const McSolver *solver, gsize reads);
+double mc_solver_seconds (const McSolver *solver, const McWave *wave);
 
 /* Takes the memory for a wave ahead of time. */
-gboolean mc_solver_reserve (McSolver *solver, gsize reads, GError **error);
+gboolean mc_solver_reserve (McSolver *solver, const McWave *wave, GError **error);
 
 /* Fills `energies`, on the host, and sets the wave's sweeps to those that were made. */
 gboolean mc_solver_run (McSolver *solver, McWave *wave, double *energies, const McStop *stop, GError **error);

@@ -7,7 +7,6 @@
 #define MOST_UNITS_AT_A_SITE 2048
 /* Packing is no gain once couplings are stronger than this on average. */
 #define MOST_MEAN_UNITS 6
-#define MOST_EDGES_AT_A_SITE ((1 << 26) - 1)
 /* Operations for an update of 32 reads. */
 #define PACKED_COST 50
 #define PACKED_EDGE_COST 8
@@ -16,7 +15,8 @@
 #define REAL_EDGE_COST 40
 /* What a processor could have done in the time that it takes to start a phase on all of them. */
 #define PHASE_COST 7e5
-#define THREADS_TO_FILL_A_MULTIPROCESSOR 512
+#define SPLIT_OVERHEAD 1.5
+#define THREADS_TO_FILL_A_MULTIPROCESSOR 128
 
 typedef struct {
   const McModel *model;
@@ -120,14 +120,14 @@ choose_arithmetic (McEngine *engine, Builder *builder, McEngineRequest request, 
   }
   edges = count_edges (builder, 0, &most);
   engine->cost = (REAL_EDGE_COST * edges + (double) REAL_COST * engine->sites) * request.slices;
-  return most <= MOST_EDGES_AT_A_SITE
-         || mc_fail (error, MC_ERROR_INPUT, "a spin has more than %d couplings", MOST_EDGES_AT_A_SITE);
+  return most <= MC_MAX_SITE_EDGES
+         || mc_fail (error, MC_ERROR_INPUT, "a spin has more than %d couplings", MC_MAX_SITE_EDGES);
 }
 
 /* On a GPU, up to a warp of sites interleave their edges, as long as that no more than doubles them. Gives the places
  * taken, of `run` edges each. */
 static gsize
-place_sites (const McEngine *engine, const Builder *builder, guint32 run, McSite *sites)
+place_sites (const McEngine *engine, const Builder *builder, guint32 run, McSiteWord *sites)
 {
   const guint32 *starts = (const guint32 *) builder->colours->data;
   gsize taken = 0;
@@ -141,7 +141,7 @@ place_sites (const McEngine *engine, const Builder *builder, guint32 run, McSite
                     && 2 * ((builder->edges[builder->order[site + count]] + run - 1) / run) >= longest;)
       count++;
     for (guint32 i = 0; i < count; i++)
-      sites[site + i] = (McSite){ taken + i, count, builder->edges[builder->order[site + i]] };
+      sites[site + i] = mc_site_word ((McSite){ taken + i, count, builder->edges[builder->order[site + i]] });
     taken += (gsize) longest * count;
   }
   return taken;
@@ -179,15 +179,15 @@ lay_out_edges (McEngine *engine, const Builder *builder, GError **error)
 {
   const guint32 run = engine->precision == MC_PACKED ? 4 : 1;
   const gsize weight_bytes = run > 1 ? 0 : engine->precision == MC_SINGLE ? sizeof (float) : sizeof (double);
-  g_autofree McSite *sites = g_new0 (McSite, engine->sites + 1);
+  g_autofree McSiteWord *sites = g_new0 (McSiteWord, engine->sites + 1);
   const gsize places = run * place_sites (engine, builder, run, sites);
   guint32 *to = mc_host_zeros (places * sizeof *to, error);
   gpointer weights = to != NULL ? mc_host_zeros (places * weight_bytes, error) : NULL;
   McSparse *sparse = &engine->sparse;
 
   for (guint32 site = 0; weights != NULL && site < engine->sites; site++) {
-    fill_site (engine, builder, site, sites[site], to, weights);
-    sparse->has_odd_sites |= sites[site].edges % 2 != 0;
+    fill_site (engine, builder, site, mc_site (sites[site]), to, weights);
+    sparse->has_odd_sites |= mc_site (sites[site]).edges % 2 != 0;
   }
   sparse->weights = mc_engine_adopt (engine, weights, places * weight_bytes, error);
   sparse->to = mc_engine_adopt (engine, to, places * sizeof *to, sparse->weights != NULL ? error : NULL);
@@ -283,10 +283,16 @@ mc_sparse_sweep (const McEngine *engine, const McSweeps *sweeps, GError **error)
 {
   const McSweepBackend *backend = MC_BACKEND (mc_sweep, &engine->device);
   const McRoom room = backend->room (&engine->device);
-  const McSparseJob job = { .sweeps = *sweeps, .sparse = engine->sparse };
-  const double idle = 1 - 1.5 * sweeps->chains.groups * sweeps->chains.per_group / room.processors;
+  const double share = (double) sweeps->chains.groups * sweeps->chains.per_group / room.processors;
+  const McSparseJob job = { .sweeps = *sweeps,
+                            .sparse = engine->sparse,
+                            .splits_groups =
+                                engine->precision != MC_PACKED && room.split > 1 && share * room.split <= 2 };
+  /* Both as fractions of the time that one processor takes for a chain. */
+  const double apart = job.splits_groups ? SPLIT_OVERHEAD / room.split : 1;
+  const double together = SPLIT_OVERHEAD * share;
 
-  if (!fits_a_processor (engine, room) || idle * engine->cost > PHASE_COST * engine->sparse.sweep_phases)
+  if (!fits_a_processor (engine, room) || (apart - together) * engine->cost > PHASE_COST * engine->sparse.sweep_phases)
     return sweep_by_phases (engine, job, error);
   return backend->sparse (&engine->device, &job, engine->cost * sweeps->count, error);
 }

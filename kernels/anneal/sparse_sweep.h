@@ -19,8 +19,8 @@ mc_chain_pool (const McSparseJob *job, size_t chain)
 }
 
 MC_INLINE void
-mc_sparse_update (int arithmetic, const McSparseJob *job, uint32_t *spins, const uint32_t *pool, McPhase phase,
-                  uint32_t item, McStep step, McDraws draws)
+mc_sparse_update (int arithmetic, int bits, const McSparseJob *job, uint32_t *spins, const uint32_t *pool,
+                  McPhase phase, uint32_t item, McStep step, McDraws draws)
 {
   const McChains *chains = &job->sweeps.chains;
 
@@ -30,17 +30,20 @@ mc_sparse_update (int arithmetic, const McSparseJob *job, uint32_t *spins, const
   }
   const uint32_t turn = phase.count > 1 ? item / phase.sites : 0;
   const McSpan span = { phase.slice + 2 * turn, phase.count > 0 ? 1 : chains->slices };
-  mc_real_update (arithmetic == MC_IN_DOUBLE, &job->sparse, chains, spins, phase.site + item - turn * phase.sites, span,
-                  step, draws);
+  mc_real_update (arithmetic == MC_IN_DOUBLE, bits, &job->sparse, chains, spins, phase.site + item - turn * phase.sites,
+                  span, step, draws);
 }
 
-/* All of the job's sweeps on one chain, whose spins and pool may be copies. */
+/* All of the job's sweeps on one chain, whose spins and pool may be copies. Their words hold `bits` reads from
+ * `first_bit`. */
 MC_INLINE void
-mc_sweep_chain (int arithmetic, const McSparseJob *job, uint32_t chain, uint32_t *spins, uint32_t *pool, McCrew crew)
+mc_sweep_chain (int arithmetic, int bits, const McSparseJob *job, uint32_t chain, uint32_t first_bit, uint32_t *spins,
+                uint32_t *pool, McCrew crew)
 {
   const McSweeps *sweeps = &job->sweeps;
   McDraws draws = mc_draws_of (&sweeps->chains, MC_DRAW_SWEEP, chain, sweeps->first);
 
+  draws.first_block += first_bit / 4;
   for (uint32_t index = 0; index < sweeps->count; index++, draws.time++) {
     const McStep step = mc_step_of (sweeps, index, chain);
     const uint32_t phases = mc_phases_in_sweep (&job->sparse, sweeps->chains.slices, draws.time);
@@ -53,7 +56,7 @@ mc_sweep_chain (int arithmetic, const McSparseJob *job, uint32_t chain, uint32_t
     for (uint32_t next = 0; next < phases; next++) {
       const McPhase phase = job->sparse.phases[next];
       for (uint32_t item = crew.rank; item < mc_phase_items (phase); item += crew.size)
-        mc_sparse_update (arithmetic, job, spins, pool, phase, item, step, draws);
+        mc_sparse_update (arithmetic, bits, job, spins, pool, phase, item, step, draws);
       mc_crew_wait ();
     }
   }
@@ -72,6 +75,6 @@ mc_sweep_item (int arithmetic, const McSparseJob *job, uint32_t index)
   if (arithmetic > MC_IN_DOUBLE && job->phase.sites == 0 && pool != NULL)
     mc_fill_pool (arithmetic, &job->sparse, pool, item, step, draws);
   else
-    mc_sparse_update (arithmetic, job, mc_chain_spins (&job->sweeps.chains, chain), pool, job->phase, item, step,
-                      draws);
+    mc_sparse_update (arithmetic, MC_GROUP, job, mc_chain_spins (&job->sweeps.chains, chain), pool, job->phase, item,
+                      step, draws);
 }

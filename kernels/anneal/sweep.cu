@@ -37,7 +37,7 @@ static McRoom
 room (const McDevice *device)
 {
   const McGpu *gpu = mc_cuda_use (device);
-  return { gpu->multiprocessors, gpu->shared_bytes };
+  return { gpu->multiprocessors, sizeof (uint32_t), gpu->shared_bytes };
 }
 
 template <int arithmetic, bool shares_draws>
@@ -49,8 +49,28 @@ __launch_bounds__ (most_threads (arithmetic)) sweep_chains (const __grid_constan
 
   __builtin_assume (spins + words != nullptr);
   block_copy (spins, mc_chain_spins (&job.sweeps.chains, blockIdx.x), words * sizeof *spins);
-  mc_sweep_chain (arithmetic, &job, blockIdx.x, spins, shares_draws ? spins + words : nullptr, block_crew ());
+  mc_sweep_chain (arithmetic, MC_GROUP, &job, blockIdx.x, 0, spins, shares_draws ? spins + words : nullptr,
+                  block_crew ());
   block_copy (mc_chain_spins (&job.sweeps.chains, blockIdx.x), spins, words * sizeof *spins);
+}
+
+/* Four blocks share a chain, each with one byte of its words. */
+template <int arithmetic>
+static __global__ void
+__launch_bounds__ (MOST_THREADS) sweep_bytes (const __grid_constant__ McSparseJob job)
+{
+  const uint32_t words = job.sweeps.chains.slices * job.sweeps.chains.words;
+  const uint32_t chain = blockIdx.x / sizeof (uint32_t);
+  const uint32_t byte = blockIdx.x % sizeof (uint32_t);
+  uint8_t *bytes = (uint8_t *) mc_chain_spins (&job.sweeps.chains, chain) + byte;
+  uint32_t *spins = (uint32_t *) mc_shared;
+
+  for (uint32_t word = threadIdx.x; word < words; word += blockDim.x)
+    spins[word] = bytes[word * sizeof *spins];
+  __syncthreads ();
+  mc_sweep_chain (arithmetic, CHAR_BIT, &job, chain, byte * CHAR_BIT, spins, nullptr, block_crew ());
+  for (uint32_t word = threadIdx.x; word < words; word += blockDim.x)
+    bytes[word * sizeof *spins] = spins[word];
 }
 
 template <int arithmetic>
@@ -61,10 +81,15 @@ launch_chains (const McDevice *device, const McSparseJob *job, GError **error)
   const McChains *chains = &job->sweeps.chains;
   const size_t pool = job->sweeps.shares_draws ? MC_POOL_WORDS (arithmetic, chains->words) : 0;
 
-  return mc_launch (device, pool > 0 ? sweep_chains<arithmetic, is_packed> : sweep_chains<arithmetic, false>,
-                    (size_t) chains->groups * chains->per_group,
-                    threads_for (MAX (job->sparse.widest, pool), most_threads (arithmetic)),
-                    ((size_t) chains->slices * chains->words + pool) * sizeof (uint32_t), error, *job);
+  const size_t blocks = (size_t) chains->groups * chains->per_group;
+  const size_t bytes = ((size_t) chains->slices * chains->words + pool) * sizeof (uint32_t);
+
+  if constexpr (!is_packed)
+    if (job->splits_groups)
+      return mc_launch (device, sweep_bytes<arithmetic>, blocks * sizeof (uint32_t),
+                        threads_for (job->sparse.widest, MOST_THREADS), bytes, error, *job);
+  return mc_launch (device, pool > 0 ? sweep_chains<arithmetic, is_packed> : sweep_chains<arithmetic, false>, blocks,
+                    threads_for (MAX (job->sparse.widest, pool), most_threads (arithmetic)), bytes, error, *job);
 }
 
 static gboolean
@@ -95,13 +120,14 @@ phase (const McDevice *device, const McSparseJob *job, gsize count, double /* co
   return launched;
 }
 
-/* The first 16 bytes of shared memory hold the flips, and the replica follows if it fits. */
+/* Shared memory begins with the flips, and the replica follows if it fits. */
+constexpr size_t FLIPS_BYTES = 144;
 template <McPrecision precision, bool fits>
 static __global__ void
 __launch_bounds__ (MOST_THREADS) sweep_replicas (const __grid_constant__ McDenseJob job)
 {
   char *kept = (char *) job.sweeps.workspace + blockIdx.x * job.dense.replica_bytes;
-  char *copy = (char *) mc_shared + sizeof (uint4);
+  char *copy = (char *) mc_shared + FLIPS_BYTES;
 
   if (!mc_replica_is_wanted (&job.sweeps.chains, blockIdx.x))
     return;
@@ -119,7 +145,7 @@ launch_replicas (const McDevice *device, const McDenseJob *job, GError **error)
 {
   const McGpu *gpu = mc_cuda_use (device);
   const McChains *chains = &job->sweeps.chains;
-  const bool fits = sizeof (uint4) + job->dense.replica_bytes <= gpu->shared_bytes;
+  const bool fits = FLIPS_BYTES + job->dense.replica_bytes <= gpu->shared_bytes;
   /* Most of a crew waits while a tile is settled, so many small crews do better where there are reads for them. */
   const size_t at_once = MIN (mc_blocks_for (chains->reads * chains->per_group, gpu->multiprocessors),
                               fits ? gpu->shared_bytes / job->dense.replica_bytes : 4);
@@ -127,8 +153,8 @@ launch_replicas (const McDevice *device, const McDenseJob *job, GError **error)
 
   return mc_launch (device, fits ? sweep_replicas<precision, true> : sweep_replicas<precision, false>,
                     (size_t) chains->groups * chains->per_group * MC_GROUP,
-                    threads_for (job->dense.width * mc_coupling_bytes (precision) / MC_CHUNK_BYTES, most),
-                    sizeof (uint4) + (fits ? job->dense.replica_bytes : 0), error, *job);
+                    threads_for (MAX (2 * MC_WARP, mc_row_bytes (precision, job->dense.width) / MC_CHUNK_BYTES), most),
+                    FLIPS_BYTES + (fits ? job->dense.replica_bytes : 0), error, *job);
 }
 
 static gboolean

@@ -7,7 +7,7 @@ static const McCrew alone = { 0, 1 };
 static McRoom
 room (const McDevice *device)
 {
-  return (McRoom){ device->threads, G_MAXSIZE };
+  return (McRoom){ device->threads, 1, G_MAXSIZE };
 }
 
 static void
@@ -17,8 +17,8 @@ sweep_chains (const void *data, gsize begin, gsize end, int thread G_GNUC_UNUSED
 
   for (gsize chain = begin; chain < end; chain++) {
 #define SWEEP(arithmetic)                                                                                              \
-  mc_sweep_chain (arithmetic, &job, chain, mc_chain_spins (&job.sweeps.chains, chain), mc_chain_pool (&job, chain),    \
-                  alone)
+  mc_sweep_chain (arithmetic, MC_GROUP, &job, chain, 0, mc_chain_spins (&job.sweeps.chains, chain),                    \
+                  mc_chain_pool (&job, chain), alone)
     MC_SWITCH_ARITHMETIC (&job.sparse, SWEEP)
   }
 }

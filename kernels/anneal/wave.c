@@ -16,66 +16,72 @@ typedef struct {
 } Course;
 
 static void
-array_bytes (const McSolver *solver, gsize bytes[MC_WAVE_ARRAYS])
+array_bytes (const McSolver *solver, McMethod method, gsize bytes[MC_WAVE_ARRAYS])
 {
   const McEngine *engine = &solver->engine;
-  const gsize layers = (gsize) solver->chains.per_group * engine->slices;
+  const gsize layers = (gsize) mc_chains_per_group (solver, method) * engine->slices;
 
   bytes[MC_WAVE_SPINS] = layers * engine->words * sizeof (guint32);
-  bytes[MC_WAVE_WORKSPACE] = solver->chains.per_group * engine->workspace;
+  bytes[MC_WAVE_WORKSPACE] = mc_chains_per_group (solver, method) * engine->workspace;
   bytes[MC_WAVE_SUMS] = layers * mc_measure_bytes (&solver->measure);
   bytes[MC_WAVE_ENERGIES] = layers * MC_GROUP * sizeof (double);
   bytes[MC_WAVE_KEPT] = layers > 1 ? engine->words * sizeof (guint32) : 0;
   bytes[MC_WAVE_LOWEST] = MC_GROUP * sizeof (double);
   bytes[MC_WAVE_SOURCES] = MC_GROUP * sizeof (gint32);
-  bytes[MC_WAVE_MIXING] = mc_tempering_bytes (&solver->tempering, engine);
+  bytes[MC_WAVE_MIXING] = method == MC_PT ? mc_tempering_bytes (&solver->tempering, engine) : 0;
 }
 
 gsize
-mc_wave_bytes (const McSolver *solver)
+mc_wave_bytes (const McSolver *solver, McMethod method)
 {
   gsize bytes[MC_WAVE_ARRAYS];
   gsize sum = 0;
 
-  array_bytes (solver, bytes);
+  array_bytes (solver, method, bytes);
   for (int i = 0; i < MC_WAVE_ARRAYS; i++)
     sum += bytes[i];
   return sum;
 }
 
 gboolean
-mc_solver_reserve (McSolver *solver, gsize reads, GError **error)
+mc_solver_reserve (McSolver *solver, const McWave *wave, GError **error)
 {
-  const gsize groups = (reads + MC_GROUP - 1) / MC_GROUP;
+  const gsize groups = (wave->reads + MC_GROUP - 1) / MC_GROUP;
   gsize bytes[MC_WAVE_ARRAYS];
 
-  if (groups <= solver->room)
-    return TRUE;
-  solver->room = 0;
-  array_bytes (solver, bytes);
+  array_bytes (solver, wave->method, bytes);
   for (int i = 0; i < MC_WAVE_ARRAYS; i++) {
+    const gsize needed = MAX (1, groups * bytes[i]);
+    if (needed <= solver->room[i])
+      continue;
     mc_scratch_clear (&solver->arrays[i]);
-    if (!mc_scratch_alloc (&solver->arrays[i], &solver->engine.device, MAX (1, groups * bytes[i]), error))
+    solver->room[i] = 0;
+    if (!mc_scratch_alloc (&solver->arrays[i], &solver->engine.device, needed, error))
       return FALSE;
+    solver->room[i] = needed;
   }
-  solver->room = groups;
   return TRUE;
 }
 
 static gboolean
-start (McSolver *solver, guint64 first, gsize reads, const guint8 *initial, GError **error)
+start (McSolver *solver, const McWave *wave, const guint8 *initial, GError **error)
 {
   const McEngine *engine = &solver->engine;
   McChains *chains = &solver->chains;
   gsize bytes[MC_WAVE_ARRAYS];
 
-  if (!mc_solver_reserve (solver, reads, error))
+  if (!mc_solver_reserve (solver, wave, error))
     return FALSE;
-  array_bytes (solver, bytes);
-  chains->first_group = first / MC_GROUP;
-  chains->groups = (reads + MC_GROUP - 1) / MC_GROUP;
-  chains->reads = reads;
-  chains->spins = solver->arrays[MC_WAVE_SPINS].data;
+  array_bytes (solver, wave->method, bytes);
+  *chains = (McChains){ .seed = solver->options.seed,
+                        .first_group = wave->first / MC_GROUP,
+                        .groups = (wave->reads + MC_GROUP - 1) / MC_GROUP,
+                        .per_group = mc_chains_per_group (solver, wave->method),
+                        .slices = engine->slices,
+                        .words = engine->words,
+                        .sites = engine->sites,
+                        .reads = wave->reads,
+                        .spins = solver->arrays[MC_WAVE_SPINS].data };
   const McStartJob job = { *chains, engine->device_site_of, initial, solver->options.initial_rows };
   return mc_device_zero (&engine->device, chains->spins, chains->groups * bytes[MC_WAVE_SPINS], error)
          && (!engine->is_dense
@@ -150,7 +156,7 @@ advance (McSolver *solver, Course *course, guint32 count, const McStop *stop, GE
   McSweeps sweeps = { .chains = solver->chains,
                       .steps = solver->steps.data,
                       .first = course->done,
-                      .betas = solver->tempering.betas,
+                      .betas = solver->chains.per_group > 1 ? solver->tempering.betas : NULL,
                       .shares_draws = engine->shares_draws,
                       .workspace = solver->arrays[MC_WAVE_WORKSPACE].data };
 
@@ -188,10 +194,11 @@ fit_course (Course *course, double affordable, guint32 most)
 }
 
 static gboolean
-follow_course (McSolver *solver, Course *course, gint64 deadline, const McStop *stop, GError **error)
+follow_course (McSolver *solver, Course *course, const McWave *wave, const McStop *stop, GError **error)
 {
   const guint32 most = course->total;
-  double pace = mc_solver_seconds (solver, solver->chains.reads);
+  const gint64 deadline = wave->deadline;
+  double pace = mc_solver_seconds (solver, wave);
 
   while (course->done < course->total) {
     const gint64 began = g_get_monotonic_time ();
@@ -211,14 +218,14 @@ follow_course (McSolver *solver, Course *course, gint64 deadline, const McStop *
 gboolean
 mc_solver_run (McSolver *solver, McWave *wave, double *energies, const McStop *stop, GError **error)
 {
-  const gboolean has_layers = solver->chains.per_group * solver->chains.slices > 1;
+  const gboolean has_layers = wave->method == MC_PT || solver->chains.slices > 1;
   Course course = { .total = wave->sweeps, .progress = solver->first_progress };
 
   if (solver->ends_in_quench)
     course.quench = MIN (MOST_QUENCH_SWEEPS, (wave->sweeps + 7) / 8);
   solver->results = NULL;
-  if (!start (solver, wave->first, wave->reads, solver->initial, error)
-      || !follow_course (solver, &course, wave->deadline, stop, error) || (has_layers && !keep (solver, error)))
+  if (!start (solver, wave, solver->initial, error) || !follow_course (solver, &course, wave, stop, error)
+      || (has_layers && !keep (solver, error)))
     return FALSE;
   wave->sweeps = course.total;
   solver->results = has_layers ? solver->results : solver->chains.spins;
@@ -236,9 +243,10 @@ mc_wave_find_minima (McSolver *solver, gsize reads, guint32 sweeps, const McStop
 {
   const gsize bytes = solver->engine.words * sizeof (guint32);
   g_autofree guint32 *minima = g_malloc (bytes);
+  const McWave wave = { .reads = reads, .method = MC_SA };
   Course course = { .total = sweeps, .quench = sweeps };
 
-  if (start (solver, 0, reads, NULL, error) && follow_course (solver, &course, 0, stop, error)
+  if (start (solver, &wave, NULL, error) && follow_course (solver, &course, &wave, stop, error)
       && mc_device_download (&solver->engine.device, minima, solver->chains.spins, bytes, error))
     return g_steal_pointer (&minima);
   return NULL;

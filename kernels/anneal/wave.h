@@ -33,14 +33,20 @@ struct McSolver {
   double automatic_beta, automatic_gamma, tolerance;
   const guint8 *initial; /* on the device */
 
-  McChains chains; /* of the last wave */
-  gsize room;      /* the groups that the arrays hold */
+  McChains chains;            /* of the last wave */
+  gsize room[MC_WAVE_ARRAYS]; /* in bytes */
   McScratch arrays[MC_WAVE_ARRAYS], steps;
   const guint32 *results; /* a layer for each group */
 };
 
 /* Of all the arrays, for one group. */
-gsize mc_wave_bytes (const McSolver *solver);
+gsize mc_wave_bytes (const McSolver *solver, McMethod method);
+
+static inline guint32
+mc_chains_per_group (const McSolver *solver, McMethod method)
+{
+  return method == MC_PT ? solver->tempering.chains : 1;
+}
 
 /* Quenches one group from random spins, and gives its first layer on the host. */
 guint32 *mc_wave_find_minima (McSolver *solver, gsize reads, guint32 sweeps, const McStop *stop, GError **error);

@@ -14,7 +14,8 @@ widest_isa (void)
 #ifdef __x86_64__
   if (!__builtin_cpu_supports ("avx2") || !__builtin_cpu_supports ("fma"))
     return MC_ISA_BASELINE;
-  if (__builtin_cpu_supports ("avx512f") && __builtin_cpu_supports ("avx512dq") && __builtin_cpu_supports ("avx512vl"))
+  if (__builtin_cpu_supports ("avx512f") && __builtin_cpu_supports ("avx512bw") && __builtin_cpu_supports ("avx512dq")
+      && __builtin_cpu_supports ("avx512vl"))
     return MC_ISA_AVX512;
   return MC_ISA_AVX2;
 #else
