@@ -2,12 +2,6 @@
 
 #include <math.h>
 
-static double
-knob (const char *n, double d)
-{
-  const char *v = g_getenv (n);
-  return v ? g_ascii_strtod (v, NULL) : d;
-}
 /* Groups of reads are numbered in 32 bits. */
 #define MOST_READS 100000000000
 /* In place of unset reads, where something else should end the run. */
@@ -18,8 +12,8 @@ knob (const char *n, double d)
 #define WAVE_SECONDS 0.1
 #define WATCHFUL_WAVE_SECONDS 0.001
 /* Rounds any shorter would spend more time on writing their spins than on finding them. */
-#define FIRST_ROUND_SWEEPS knob ("K_FIRST", 96)
-#define FIRST_ROUND_SECONDS knob ("K_SEC", 2e-4)
+#define FIRST_ROUND_SWEEPS 192
+#define FIRST_ROUND_SECONDS 1.2e-4
 #define LEAST_TEMPERED_SWEEPS 1024
 #define LAST_ROUND_SWEEPS (1 << 22)
 /* With only a time limit, early rounds are a safeguard and the last does the work. */

@@ -136,6 +136,7 @@ find_spread (const McModel *model, McSurvey *survey)
     most = MAX (most, squares[variable] + field * field);
   }
   survey->spread = survey->largest * sqrt (sum / (double) MAX (coupled, 1));
+  survey->degree = 2 * (double) survey->couplings / (double) MAX (coupled, 1);
   survey->range = survey->largest * sqrt (most) / (fabs (survey->factor) * small_size (model));
 }
 

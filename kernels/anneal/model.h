@@ -30,7 +30,8 @@ typedef struct {
   gsize couplings; /* that are not 0 */
   double largest;  /* |J| or |h|; 1 if all are 0 */
   double unit;     /* of which each J and h is a whole multiple, or 0 */
-  double spread;   /* the root mean square over spins of √ΣJ² */
+  double spread;   /* the root mean square over coupled spins of √ΣJ² */
+  double degree;   /* the mean number of couplings of those spins */
   double range;    /* the largest √(ΣJ² + h²), over the size of the small terms */
   double total;    /* Σ|value| */
 } McSurvey;

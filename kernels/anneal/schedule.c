@@ -1,23 +1,17 @@
 #include "kernels/anneal/schedule.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-static double
-knob (const char *n, double d)
-{
-  const char *v = g_getenv (n);
-  return v ? g_ascii_strtod (v, NULL) : d;
-}
-/* Spin glasses freeze at a little below the spread of their local fields. */
-#define HOT_OVER_SPREAD knob ("K_HOT", 0.85)
-#define MEDIAN_GAP_OVER_HOT knob ("K_MED", 5)
+/* Spin glasses freeze at a little below the spread of their local fields, and lower still if they are sparse. */
+#define HOT_OVER_SPREAD 0.85
+#define FREE_NEIGHBOURS 1.3
+#define MEDIAN_GAP_OVER_HOT 5
 #define LEAST_GAP_OVER_COLD 12
 /* Gaps are counted from 2^32 down to 2^−64 of the largest coefficient, at so many bins for each factor of 2. */
 #define BINS_IN_AN_OCTAVE 4
 #define BINS (96 * BINS_IN_AN_OCTAVE)
 #define OCTAVES_ABOVE 32
 #define GRID 256
+#define CROWDING 0.7
 
 typedef struct {
   double count, sum;
@@ -105,19 +99,19 @@ mc_cooling_fit (McCooling *cooling, const McModel *model, const McSurvey *survey
 
   for (int bit = 0; bit < count; bit++)
     count_gaps (model, survey, minima, site_of, bit, bins);
-  const double hot =
-      MAX (HOT_OVER_SPREAD * survey->spread / survey->largest, gap_quantile (bins, 0.5) / MEDIAN_GAP_OVER_HOT);
+  const double freezing = HOT_OVER_SPREAD * survey->spread * sqrt (1 - FREE_NEIGHBOURS / MAX (survey->degree, 2));
+  const double hot = MAX (freezing / survey->largest, gap_quantile (bins, 0.5) / MEDIAN_GAP_OVER_HOT);
   const double span = log (MAX (4, hot * LEAST_GAP_OVER_COLD / gap_quantile (bins, 0)));
 
   cooling->length = 0;
   for (int i = 0; i < GRID; i++) {
     const double capacity = heat_capacity (bins, hot * exp (-span * (i + 0.5) / GRID)) / count;
     cooling->length += span / GRID * sqrt (capacity);
-    lengths[i + 1] = lengths[i] + 1e-9 + pow (capacity, knob ("K_POW", 0.7));
+    lengths[i + 1] = lengths[i] + 1e-9 + pow (capacity, CROWDING);
   }
 
   for (int point = 0, i = 0; point < MC_COOLING_POINTS; point++) {
-    const double length = knob ("K_END", 1) * lengths[GRID] * point / (MC_COOLING_POINTS - 1);
+    const double length = lengths[GRID] * point / (MC_COOLING_POINTS - 1);
     while (i + 1 < GRID && lengths[i + 1] < length)
       i++;
     const double place = i + (length - lengths[i]) / (lengths[i + 1] - lengths[i]);

@@ -1,8 +1,8 @@
 /* Temperatures that follow a model's own scales.
  *
  * The costs of single flips at a local minimum are taken as independent two-level systems, which gives a rough heat
- * capacity C(T). Sweeps, and the temperatures of parallel tempering, are spread evenly in ∫√C d(ln T): they crowd where
- * spins are freezing, and pass quickly over scales at which nothing happens. */
+ * capacity C(T). Sweeps, and the temperatures of parallel tempering, are spread evenly in ∫C^0.7 d(ln T): they crowd
+ * where spins are freezing, and pass quickly over scales at which nothing happens. */
 #pragma once
 
 #include "kernels/anneal/model.h"
@@ -23,7 +23,7 @@ double mc_curve_at (McCurve curve, double progress);
 
 typedef struct {
   double betas[MC_COOLING_POINTS];
-  double length; /* the integral, with C for the whole model */
+  double length; /* ∫√C d(ln T) for the whole model: about the temperatures that tempering needs */
 } McCooling;
 
 /* `minima` is a word for each site, whose lowest `count` bits are states after a quench. */

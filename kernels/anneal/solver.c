@@ -4,12 +4,6 @@
 #include <float.h>
 #include <math.h>
 
-static double
-knob (const char *n, double d)
-{
-  const char *v = g_getenv (n);
-  return v ? g_ascii_strtod (v, NULL) : d;
-}
 /* The trial quench looks at about so many flips, unless the terms are too many. */
 #define TRIAL_GAPS 2048
 #define TRIAL_TERMS 4000000
@@ -57,8 +51,7 @@ complete_curves (McSolver *solver)
     options->temperatures =
         options->beta.count == 2 ? USUAL_TEMPERATURES : MIN (options->beta.count, MC_MAX_TEMPERATURES);
   if (options->temperatures == 0)
-    options->temperatures =
-        (guint32) CLAMP (knob ("K_RUNG", 1) * solver->cooling.length, LEAST_TEMPERATURES, MOST_AUTOMATIC_TEMPERATURES);
+    options->temperatures = (guint32) CLAMP (solver->cooling.length, LEAST_TEMPERATURES, MOST_AUTOMATIC_TEMPERATURES);
   solver->automatic_beta = mc_curve_at (cooling, SLICE_PROGRESS) * solver->engine.slices;
   solver->automatic_gamma = GAMMA_OVER_HOT / cooling.values[0];
   if (options->beta.count == 0)
@@ -73,7 +66,7 @@ complete_curves (McSolver *solver)
 static gboolean
 tempering_pays (const McSolver *solver, const McSurvey *survey)
 {
-  return !solver->engine.is_dense && 2 * survey->couplings <= (gsize) MOST_TEMPERED_DEGREE * solver->engine.sites
+  return !solver->engine.is_dense && survey->degree <= MOST_TEMPERED_DEGREE
          && solver->cooling.length <= 2 * MOST_AUTOMATIC_TEMPERATURES;
 }
 

@@ -26,6 +26,17 @@ add "unitarysrc ! bosonsampler samples=99 ! bosonprob indistinguishability=0.5 !
 add "unitarysrc kind=mesh modes=9 depth=2 ! patternsrc output=1,1,1,1,1,1,1,1,1 ! bosonprob ! h5sink"
 add "unitarysrc modes=7 ! fockenum p=5 ! histsink"
 
+awk 'BEGIN { for (i = 0; i < 70; i++) for (j = i; j < 70; j++) print i, j, (i * j + j) % 3 - 1 }' >dense.txt
+for settings in precision=packed "precision=single trotter=3" "precision=double method=pt"; do
+  add "isingsrc location=dense.txt problem=ising ! annealer reads=2 sweeps=17 $settings ! h5sink"
+done
+for settings in reads=33 beta=1 method=pt trotter=3 "precision=single reads=2500" "precision=double initial=up"; do
+  add "isingsrc chimera=3x3 couplings=bimodal fields=true ! annealer reads=9 sweeps=17 $settings ! histreduce ! histsink"
+done
+for couplings in bimodal normal; do
+  add "isingsrc chimera=90x90 couplings=$couplings ! annealer reads=1 sweeps=2 ! h5sink"
+done
+
 tools=("$@")
 [[ $# -gt 0 ]] || tools=(memcheck initcheck racecheck synccheck)
 for tool in "${tools[@]}"; do
