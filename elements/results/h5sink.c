@@ -89,12 +89,16 @@ process (gpointer element, GstMcTable *table, GError **error)
   if (self->kept.kind == GST_MC_PROBLEM)
     return write_problem (output, table, error);
   for (int i = 0; i < self->kept.count; i++) {
+    values[i] = gst_mc_table_fetch (table, self->kept.columns[i].name, error);
+    if (values[i] == NULL)
+      return FALSE;
+  }
+  self->sink.arrival = g_get_monotonic_time ();
+  for (int i = 0; i < self->kept.count; i++) {
     const GstMcColumn *column = &self->kept.columns[i];
     const GstMcColumn shape = gst_mc_column_stack (column, "sample", rows_per_problem);
 
-    values[i] = gst_mc_table_fetch (table, column->name, error);
-    if (values[i] == NULL
-        || !gst_mc_output_array (output, "table", &shape, values[i], table->rows * gst_mc_column_width (column), error))
+    if (!gst_mc_output_array (output, "table", &shape, values[i], table->rows * gst_mc_column_width (column), error))
       return FALSE;
   }
   return output->text == NULL

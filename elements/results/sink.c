@@ -81,13 +81,14 @@ take (GstMcSink *sink, GstMcTable *table, GError **error)
 {
   const gboolean is_new = problem_of (sink, table) != sink->last_problem;
 
+  sink->arrival = 0;
   if (!gst_mc_info_of (sink)->process (sink, table, error))
     return FALSE;
   sink->units += table->units;
   gst_mc_counters_merge (&sink->counters, &table->counters);
   sink->next_unit = table->first + table->units;
   sink->last_problem = problem_of (sink, table);
-  sink->last_arrival = g_get_monotonic_time ();
+  sink->arrival = sink->arrival != 0 ? sink->arrival : g_get_monotonic_time ();
   if (sink->schema.kind == GST_MC_PROBLEM)
     return record_problem (sink, table, error);
   return !is_new || table->problem == NULL || record_problem (sink, gst_mc_table_of (table->problem), error);
@@ -146,7 +147,7 @@ publish (GstMcSink *sink, gboolean complete, GError **error)
     gst_mc_schema_set_text (schema, "device", "cpu");
   if (sink->run != NULL)
     gst_structure_set (schema->facts, "setup_seconds", G_TYPE_DOUBLE, sink->run->setup_seconds, "seconds",
-                       G_TYPE_DOUBLE, (double) (sink->last_arrival - sink->run->working_since) / G_USEC_PER_SEC, NULL);
+                       G_TYPE_DOUBLE, (double) (sink->arrival - sink->run->working_since) / G_USEC_PER_SEC, NULL);
   return gst_mc_output_publish (&sink->output, schema->facts, complete, error);
 }
 

@@ -43,8 +43,6 @@ sum_piece (const McEnergyJob *job, size_t item)
   const uint32_t *layer = job->layers + item / job->pieces / job->parts * job->words;
   const size_t end = IS_GPU ? model->terms : model->terms * (piece + 1) / job->pieces;
   McReal sums[MC_GROUP / MC_LANES];
-  double total = 0;
-
   memset (sums, 0, sizeof sums);
   MC_UNROLL_TWICE
   for (size_t term = IS_GPU ? piece : model->terms * piece / job->pieces; term < end;
@@ -55,7 +53,7 @@ sum_piece (const McEnergyJob *job, size_t item)
     const double on_grid = (model->value[term] + job->rounder) - job->rounder;
 
     mc_add_group (MC_GROUP, sums, model->kind == MC_QUBO ? first & second : first ^ second,
-                  is_rest ? model->value[term] - on_grid : on_grid, &total);
+                  is_rest ? model->value[term] - on_grid : on_grid);
   }
   MC_UNROLL
   for (int v = 0; v < MC_GROUP / MC_LANES; v++)

@@ -14,12 +14,10 @@
 #define MC_TILE_SHARE 1
 #define MC_CHUNK_BYTES 16
 #define MC_ROWS_AT_ONCE 4
-#define MC_KEEP_LOOP _Pragma ("unroll 1")
 #else
 #define MC_TILE_SHARE MC_GROUP
 #define MC_CHUNK_BYTES (8 * MC_LANES)
 #define MC_ROWS_AT_ONCE 1
-#define MC_KEEP_LOOP
 #endif
 
 typedef struct {

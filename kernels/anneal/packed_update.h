@@ -12,6 +12,8 @@
 #include "kernels/anneal/metropolis.h"
 
 #define MC_MOST_DIGITS 11
+/* A GPU thread loads so many before it uses any. */
+#define MC_MOST_FOURS_AT_ONCE 3
 
 typedef struct __attribute__ ((aligned (16), may_alias)) {
   uint32_t to[4];
@@ -107,6 +109,9 @@ mc_packed_update (int digits, const McSparse *sparse, uint32_t *spins, const uin
   const McSite list = mc_site (sparse->sites[site]);
   const McFourEdges *edges = (const McFourEdges *) sparse->to + list.first;
   const uint32_t own = spins[site];
+  const uint32_t fours = (list.edges + 3) / 4;
+  const int at_once = MC_LANES > 1 || digits == 2 ? 1 : digits == 3 ? 2 : MC_MOST_FOURS_AT_ONCE;
+  const McFourEdges none = { { MC_NO_EDGE (site), MC_NO_EDGE (site), MC_NO_EDGE (site), MC_NO_EDGE (site) } };
   const uint32_t start = (1U << digits) - (list.edges + 1) / 2;
   uint32_t counter[MC_MOST_DIGITS] = { 0 };
   uint32_t planes[MC_MOST_DIGITS + 2] = { 0 };
@@ -115,10 +120,16 @@ mc_packed_update (int digits, const McSparse *sparse, uint32_t *spins, const uin
   MC_UNROLL
   for (int digit = 0; digit < digits; digit++)
     counter[digit] = -(start >> digit & 1);
-  if (digits == 2 && list.edges > 0)
-    flips |= mc_count_unsatisfied (digits, counter, *edges, spins, own);
-  for (uint32_t k = 0; digits > 2 && k < (list.edges + 3U) / 4; k++)
-    flips |= mc_count_unsatisfied (digits, counter, edges[k * list.stride], spins, own);
+  MC_KEEP_LOOP
+  for (uint32_t first = 0; first < fours; first += at_once) {
+    McFourEdges loaded[MC_MOST_FOURS_AT_ONCE];
+    MC_UNROLL
+    for (int i = 0; i < at_once; i++)
+      loaded[i] = i == 0 || first + i < fours ? edges[(first + i) * list.stride] : none;
+    MC_UNROLL
+    for (int i = 0; i < at_once; i++)
+      flips |= mc_count_unsatisfied (digits, counter, loaded[i], spins, own);
+  }
 
   if (pool != NULL) {
     /* Any odd multiplier permutes the rotations. A new one in each sweep keeps reads from following one another. */

@@ -3,76 +3,80 @@
 
 #include "kernels/anneal/metropolis.h"
 
-/* Runs a statement with `edge` and `differ`, the reads in which the spins at its ends are opposite. */
-#define MC_FOR_EDGES(sparse, spins, words, site, span, statement)                                                      \
-  for (uint32_t slice = (span).first; slice < (span).first + (span).count; slice++) {                                  \
-    const uint32_t *layer = (spins) + slice * (words);                                                                 \
-    const McSite list = mc_site ((sparse)->sites[site]);                                                               \
-    const uint32_t own = layer[site];                                                                                  \
-    MC_UNROLL_TWICE                                                                                                    \
-    for (uint32_t k = 0; k < list.edges; k++) {                                                                        \
-      const uint32_t edge = mc_edge_place (false, list, k);                                                            \
-      const uint32_t differ = layer[(sparse)->to[edge]] ^ own;                                                         \
-      statement;                                                                                                       \
-    }                                                                                                                  \
-  }
+/* A GPU thread loads so many edges before it uses any, or it would wait for each in turn. */
+#define MC_EDGES_AT_ONCE(bits) (MC_LANES > 1 ? 1 : (bits) < MC_GROUP ? 8 : 2)
+#define MC_MOST_EDGES_AT_ONCE 8
+
+/* For each read, ΣJ over the neighbours whose spins are opposite; and ΣJ over all. One precision is in use. */
+typedef struct {
+  McFloats singles[MC_GROUP / MC_FLOAT_LANES];
+  McReal doubles[MC_GROUP / MC_LANES];
+  float single_total;
+  double double_total;
+} McOpposed;
 
 MC_INLINE void
-mc_floats_add_group (int bits, McFloats *sums, uint32_t mask, float term, float *total)
+mc_add_group (int bits, McReal *sums, uint32_t mask, double term)
 {
-  *total += term;
-  MC_UNROLL
-  for (int v = 0; v < bits / MC_FLOAT_LANES; v++)
-    sums[v] = mc_floats_add_where (sums[v], mask >> (v * MC_FLOAT_LANES), term);
-}
-
-MC_INLINE void
-mc_add_group (int bits, McReal *sums, uint32_t mask, double term, double *total)
-{
-  *total += term;
   MC_UNROLL
   for (int v = 0; v < bits / MC_LANES; v++)
     sums[v] = mc_add_where (sums[v], mask >> (v * MC_LANES), term);
 }
 
-/* Both give `ceiling` − beta·ΔE·log2(e), where ΔE is 4·ΣJ over the opposite neighbours less 2·ΣJ over all. */
 MC_INLINE void
-mc_single_exponents (int bits, const McSparse *sparse, const uint32_t *spins, uint32_t words, uint32_t site,
-                     McSpan span, float beta, float ceiling, McFloats *exponents)
+mc_add_edges (bool in_double, int bits, const McSparse *sparse, const uint32_t *layer, uint32_t own, McSite list,
+              uint32_t first, McOpposed *sums)
 {
-  const McFloats zero = { 0 };
-  const float slope = -4 * MC_LOG2_E * beta;
-  float total = 0;
+  const int count = MC_EDGES_AT_ONCE (bits);
+  uint32_t differ[MC_MOST_EDGES_AT_ONCE];
+  float singles[MC_MOST_EDGES_AT_ONCE];
+  double doubles[MC_MOST_EDGES_AT_ONCE];
 
   MC_UNROLL
-  for (int v = 0; v < bits / MC_FLOAT_LANES; v++)
-    exponents[v] = zero;
-  MC_FOR_EDGES (sparse, spins, words, site, span,
-                mc_floats_add_group (bits, exponents, differ, ((const float *) sparse->weights)[edge], &total))
+  for (int i = 0; i < count; i++) {
+    const uint32_t edge = mc_edge_place (false, list, i == 0 ? first : MIN (first + i, list.edges - 1));
+    differ[i] = layer[sparse->to[edge]] ^ own;
+    singles[i] = in_double ? 0 : ((const float *) sparse->weights)[edge];
+    doubles[i] = in_double ? ((const double *) sparse->weights)[edge] : 0;
+  }
   MC_UNROLL
-  for (int v = 0; v < bits / MC_FLOAT_LANES; v++)
-    exponents[v] = slope * (exponents[v] - total / 2) + ceiling;
+  for (int i = 0; i < count; i++) {
+    const bool is_real = i == 0 || first + i < list.edges;
+    if (in_double) {
+      sums->double_total += is_real ? doubles[i] : 0;
+      mc_add_group (bits, sums->doubles, differ[i], is_real ? doubles[i] : 0);
+      continue;
+    }
+    sums->single_total += is_real ? singles[i] : 0;
+    MC_UNROLL
+    for (int v = 0; v < bits / MC_FLOAT_LANES; v++)
+      sums->singles[v] =
+          mc_floats_add_where (sums->singles[v], differ[i] >> (v * MC_FLOAT_LANES), is_real ? singles[i] : 0);
+  }
 }
 
+/* Gives ΔE/4 for each read: the sum over the opposite neighbours, less half that over all. */
 MC_INLINE void
-mc_double_exponents (int bits, const McSparse *sparse, const uint32_t *spins, uint32_t words, uint32_t site,
-                     McSpan span, float beta, float ceiling, McFloats *exponents)
+mc_quarter_costs (bool in_double, int bits, const McSparse *sparse, const uint32_t *spins, uint32_t words,
+                  uint32_t site, McSpan span, McFloats *costs)
 {
-  McReal sums[MC_GROUP / MC_LANES];
+  const McSite list = mc_site (sparse->sites[site]);
+  McOpposed sums = { 0 };
   float rounded[MC_GROUP];
-  double total = 0;
 
-  MC_UNROLL
-  for (int v = 0; v < bits / MC_LANES; v++)
-    sums[v] = mc_splat (0);
-  MC_FOR_EDGES (sparse, spins, words, site, span,
-                mc_add_group (bits, sums, differ, ((const double *) sparse->weights)[edge], &total))
+  for (uint32_t slice = span.first; slice < span.first + span.count; slice++) {
+    const uint32_t *layer = spins + slice * words;
+    const uint32_t own = layer[site];
+    MC_KEEP_LOOP
+    for (uint32_t first = 0; first < list.edges; first += MC_EDGES_AT_ONCE (bits))
+      mc_add_edges (in_double, bits, sparse, layer, own, list, first, &sums);
+  }
   MC_UNROLL
   for (int bit = 0; bit < bits; bit++)
-    rounded[bit] = (float) (MC_LANE (sums[bit / MC_LANES], bit % MC_LANES) - total / 2);
+    rounded[bit] = (float) (MC_LANE (sums.doubles[bit / MC_LANES], bit % MC_LANES) - sums.double_total / 2);
   MC_UNROLL
   for (int v = 0; v < bits / MC_FLOAT_LANES; v++)
-    exponents[v] = -4 * MC_LOG2_E * beta * mc_floats_load (rounded + v * MC_FLOAT_LANES) + ceiling;
+    costs[v] = in_double ? mc_floats_load (rounded + v * MC_FLOAT_LANES) : sums.singles[v] - sums.single_total / 2;
 }
 
 /* `spins` is the chain's first layer, and `bits`, a constant, is how many reads its words hold. */
@@ -85,10 +89,10 @@ mc_real_update (bool in_double, int bits, const McSparse *sparse, const McChains
   uint32_t words[MC_GROUP];
   uint32_t flips = 0;
 
-  if (in_double)
-    mc_double_exponents (bits, sparse, spins, chains->words, site, span, step.beta, ceiling, exponents);
-  else
-    mc_single_exponents (bits, sparse, spins, chains->words, site, span, step.beta, ceiling, exponents);
+  mc_quarter_costs (in_double, bits, sparse, spins, chains->words, site, span, exponents);
+  MC_UNROLL
+  for (int v = 0; v < bits / MC_FLOAT_LANES; v++)
+    exponents[v] = ceiling - 4 * MC_LOG2_E * step.beta * exponents[v];
   if (span.count < chains->slices) {
     const McKinks kinks = mc_kinks (spins + site, chains->words, span.first, chains->slices);
     MC_UNROLL

@@ -153,7 +153,6 @@ fill_site (const McEngine *engine, const Builder *builder, guint32 site, McSite 
   const gboolean is_packed = engine->precision == MC_PACKED;
   const guint32 variable = builder->order[site];
   const guint32 end = builder->graph.first[variable + 1];
-  const guint32 negative = 1U << 31;
   guint32 filled = 0;
 
   for (guint32 k = builder->graph.first[variable]; k <= end; k++) {
@@ -162,16 +161,15 @@ fill_site (const McEngine *engine, const Builder *builder, guint32 site, McSite 
 
     for (gsize left = edges_for (weight, is_packed ? engine->scale : 0); left > 0; left--, filled++) {
       const gsize place = mc_edge_place (is_packed, list, filled);
-      to[place] = other | (is_packed && weight < 0 ? negative : 0);
+      to[place] = other | (is_packed && weight < 0 ? MC_NEGATIVE_EDGE : 0);
       if (engine->precision == MC_SINGLE)
         ((float *) weights)[place] = (float) (weight / engine->scale);
       else if (engine->precision == MC_DOUBLE)
         ((double *) weights)[place] = weight / engine->scale;
     }
   }
-  /* A spin always agrees with itself. */
   for (; is_packed && filled % 4 != 0; filled++)
-    to[mc_edge_place (is_packed, list, filled)] = site | negative;
+    to[mc_edge_place (is_packed, list, filled)] = MC_NO_EDGE (site);
 }
 
 static gboolean

@@ -43,11 +43,15 @@ mc_sweep_chain (int arithmetic, int bits, const McSparseJob *job, uint32_t chain
   const McSweeps *sweeps = &job->sweeps;
   McDraws draws = mc_draws_of (&sweeps->chains, MC_DRAW_SWEEP, chain, sweeps->first);
 
+  McStep next_step = mc_step_of (sweeps, 0, chain);
+
   draws.first_block += first_bit / 4;
   for (uint32_t index = 0; index < sweeps->count; index++, draws.time++) {
-    const McStep step = mc_step_of (sweeps, index, chain);
+    const McStep step = next_step;
     const uint32_t phases = mc_phases_in_sweep (&job->sparse, sweeps->chains.slices, draws.time);
 
+    /* Loaded early, since a sweep may take little longer than the load. */
+    next_step = mc_step_of (sweeps, MIN (index + 1, sweeps->count - 1), chain);
     if (arithmetic > MC_IN_DOUBLE && pool != NULL) {
       for (uint32_t item = crew.rank; item < MC_POOL_WORDS (arithmetic, sweeps->chains.words); item += crew.size)
         mc_fill_pool (arithmetic, &job->sparse, pool, item, step, draws);

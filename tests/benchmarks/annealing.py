@@ -96,8 +96,8 @@ def gpu_dense() -> None:
     couplings = np.triu(np.random.default_rng(0).choice([-1, 1], (2000, 2000)), 1).astype(np.int8)
     path = os.path.join(folder.name, "dense.npy")
     np.save(path, couplings)
-    model = sb.build_model(torch.tensor(couplings, dtype=torch.float32), domain="spin", device="cuda")
-    model.minimize(max_steps=10, verbose=False)
+    model = sb.build_model(torch.tensor(couplings, dtype=torch.float32), device="cuda")
+    model.minimize(domain="spin", max_steps=10, verbose=False)
     cases = [
         ("defaults", 128, 10000, 0.01, True),
         ("1,000 steps", 1024, 1000, 0.01, False),
@@ -107,7 +107,7 @@ def gpu_dense() -> None:
         sb.set_env(pressure_slope=slope)
         began = time.perf_counter()
         _, energies = model.minimize(
-            agents=agents, max_steps=steps, best_only=False, verbose=False, early_stopping=stops_early
+            domain="spin", agents=agents, max_steps=steps, best_only=False, verbose=False, early_stopping=stops_early
         )
         mean = float(energies.mean())
         theirs = time.perf_counter() - began

@@ -30,4 +30,10 @@ def test_validation():
     assert attribute("log_ratio_sum", "validation.h5") > 100 and attribute("allowed", "validation.h5") == 1000
 
 
+def test_hard_glass():
+    run_example("hard-glass.sh")
+    assert read("histogram/bin", "hard-glass.h5")[0] == attribute("target", "hard-glass.h5")
+    assert 0 < read("histogram/count", "hard-glass.h5")[0] == attribute("successes", "hard-glass.h5") < 1000
+
+
 main(globals())

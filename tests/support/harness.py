@@ -15,10 +15,13 @@ class Skip(Exception):
     pass
 
 
-def command(arguments, **options):
+def environment():
     """An instrumented plugin needs the sanitizer's runtime loaded before everything else."""
-    environment = os.environ | {"LD_PRELOAD": os.environ.get("MC_TEST_PRELOAD", "")}
-    return subprocess.run(arguments, capture_output=True, text=True, errors="replace", env=environment, **options)
+    return os.environ | {"LD_PRELOAD": os.environ.get("MC_TEST_PRELOAD", "")}
+
+
+def command(arguments, **options):
+    return subprocess.run(arguments, capture_output=True, text=True, errors="replace", env=environment(), **options)
 
 
 def launch(line, **options):
