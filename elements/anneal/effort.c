@@ -12,7 +12,7 @@
 #define WAVE_SECONDS 0.1
 #define WATCHFUL_WAVE_SECONDS 0.001
 /* Rounds any shorter would spend more time on writing their spins than on finding them. */
-#define FIRST_ROUND_SWEEPS 192
+#define FIRST_ROUND_SWEEPS 176
 #define FIRST_ROUND_SECONDS 2.5e-4
 #define LEAST_TEMPERED_SWEEPS 1024
 #define LAST_ROUND_SWEEPS (1 << 22)

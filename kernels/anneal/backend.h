@@ -108,8 +108,6 @@ typedef struct {
 } McSparse;
 
 #define MC_NEGATIVE_EDGE (1U << 31)
-/* Pads packed edges: a spin always agrees with itself. */
-#define MC_NO_EDGE(site) ((site) | MC_NEGATIVE_EDGE)
 
 MC_LAYOUT uint32_t
 mc_edge_place (bool is_packed, McSite site, uint32_t edge)

@@ -391,7 +391,7 @@ mc_sweep_replica (McPrecision precision, const McDenseJob *job, uint32_t index, 
   McDraws draws = mc_draws_of (&sweeps->chains, MC_DRAW_SWEEP, chain, sweeps->first);
 
   for (uint32_t done = 0; done < sweeps->count; done++, draws.time++) {
-    const McStep step = mc_step_of (sweeps, done, chain);
+    const McStep step = mc_step_for (sweeps, sweeps->steps[done], chain);
     const bool afresh = precision != MC_PACKED && draws.time % MC_DENSE_REFRESH == 0;
 
     if (afresh && done > 0)

@@ -86,9 +86,8 @@ mc_draw_group (McDraws draws, uint32_t place, uint32_t set, int bits, uint32_t *
 }
 
 MC_INLINE McStep
-mc_step_of (const McSweeps *sweeps, uint32_t index, uint32_t chain)
+mc_step_for (const McSweeps *sweeps, McStep step, uint32_t chain)
 {
-  McStep step = sweeps->steps[index];
 
   if (sweeps->betas != NULL && step.beta < MC_QUENCH)
     step.beta = sweeps->betas[chain % sweeps->chains.per_group];

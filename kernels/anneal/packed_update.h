@@ -12,8 +12,6 @@
 #include "kernels/anneal/metropolis.h"
 
 #define MC_MOST_DIGITS 11
-/* A GPU thread loads so many before it uses any. */
-#define MC_MOST_FOURS_AT_ONCE 3
 
 typedef struct __attribute__ ((aligned (16), may_alias)) {
   uint32_t to[4];
@@ -81,23 +79,52 @@ mc_full_add (uint32_t *digit, uint32_t a, uint32_t b)
   return carry;
 }
 
-/* Gives the counters that overflow. */
-MC_INLINE uint32_t
-mc_count_unsatisfied (int digits, uint32_t *counter, McFourEdges edges, const uint32_t *spins, uint32_t own)
+/* A byte offset finds the spin, since multiplying drops the sign for nothing. */
+MC_INLINE McFourEdges
+mc_find_unsatisfied (McFourEdges edges, const uint32_t *spins, uint32_t own)
 {
-  uint32_t unsatisfied[4];
-
-  /* A byte offset, since multiplying drops the sign for nothing. */
   MC_UNROLL
   for (int i = 0; i < 4; i++)
-    unsatisfied[i] = ~(*(const uint32_t *) ((const char *) spins + (uint32_t) (edges.to[i] * 4U)) ^ own
-                       ^ (uint32_t) ((int32_t) edges.to[i] >> 31));
+    edges.to[i] = ~(*(const uint32_t *) ((const char *) spins + (uint32_t) (edges.to[i] * 4U)) ^ own
+                    ^ (uint32_t) ((int32_t) edges.to[i] >> 31));
+  return edges;
+}
+
+/* Gives the counters that overflow. */
+MC_INLINE uint32_t
+mc_count_four (int digits, uint32_t *counter, const uint32_t unsatisfied[4])
+{
   const uint32_t first_two = mc_full_add (&counter[0], unsatisfied[0], unsatisfied[1]);
   uint32_t carry = mc_full_add (&counter[1], first_two, mc_full_add (&counter[0], unsatisfied[2], unsatisfied[3]));
   MC_UNROLL
   for (int digit = 2; digit < digits; digit++)
     carry = mc_full_add (&counter[digit], carry, 0);
   return carry;
+}
+
+/* A GPU thread would wait for each load in turn, so where there are many it keeps them two steps ahead. */
+MC_INLINE uint32_t
+mc_count_unsatisfied (int digits, uint32_t *counter, const McFourEdges *edges, McSite list, const uint32_t *spins,
+                      uint32_t own)
+{
+  const uint32_t fours = (list.edges + 3) / 4;
+  uint32_t overflows = 0;
+
+  if (MC_LANES > 1 || digits == 2 || fours == 0) {
+    for (uint32_t k = 0; k < (digits == 2 ? MIN (fours, 1) : fours); k++)
+      overflows |= mc_count_four (digits, counter, mc_find_unsatisfied (edges[k * list.stride], spins, own).to);
+    return overflows;
+  }
+  McFourEdges later = edges[MIN (1, fours - 1) * list.stride];
+  McFourEdges found = mc_find_unsatisfied (edges[0], spins, own);
+  MC_KEEP_LOOP
+  for (uint32_t k = 1; k < fours; k++) {
+    const McFourEdges next = mc_find_unsatisfied (later, spins, own);
+    later = edges[MIN (k + 1, fours - 1) * list.stride];
+    overflows |= mc_count_four (digits, counter, found.to);
+    found = next;
+  }
+  return overflows | mc_count_four (digits, counter, found.to);
 }
 
 /* Counters start at 2^digits − ⌈W/2⌉ and gain U, ⌊k/2⌋ and, if W is odd, the lowest digit of k. Those that overflow
@@ -109,9 +136,6 @@ mc_packed_update (int digits, const McSparse *sparse, uint32_t *spins, const uin
   const McSite list = mc_site (sparse->sites[site]);
   const McFourEdges *edges = (const McFourEdges *) sparse->to + list.first;
   const uint32_t own = spins[site];
-  const uint32_t fours = (list.edges + 3) / 4;
-  const int at_once = MC_LANES > 1 || digits == 2 ? 1 : digits == 3 ? 2 : MC_MOST_FOURS_AT_ONCE;
-  const McFourEdges none = { { MC_NO_EDGE (site), MC_NO_EDGE (site), MC_NO_EDGE (site), MC_NO_EDGE (site) } };
   const uint32_t start = (1U << digits) - (list.edges + 1) / 2;
   uint32_t counter[MC_MOST_DIGITS] = { 0 };
   uint32_t planes[MC_MOST_DIGITS + 2] = { 0 };
@@ -120,16 +144,7 @@ mc_packed_update (int digits, const McSparse *sparse, uint32_t *spins, const uin
   MC_UNROLL
   for (int digit = 0; digit < digits; digit++)
     counter[digit] = -(start >> digit & 1);
-  MC_KEEP_LOOP
-  for (uint32_t first = 0; first < fours; first += at_once) {
-    McFourEdges loaded[MC_MOST_FOURS_AT_ONCE];
-    MC_UNROLL
-    for (int i = 0; i < at_once; i++)
-      loaded[i] = i == 0 || first + i < fours ? edges[(first + i) * list.stride] : none;
-    MC_UNROLL
-    for (int i = 0; i < at_once; i++)
-      flips |= mc_count_unsatisfied (digits, counter, loaded[i], spins, own);
-  }
+  flips |= mc_count_unsatisfied (digits, counter, edges, list, spins, own);
 
   if (pool != NULL) {
     /* Any odd multiplier permutes the rotations. A new one in each sweep keeps reads from following one another. */

@@ -41,17 +41,17 @@ mc_add_edges (bool in_double, int bits, const McSparse *sparse, const uint32_t *
   }
   MC_UNROLL
   for (int i = 0; i < count; i++) {
-    const bool is_real = i == 0 || first + i < list.edges;
+    if (i > 0 && first + i >= list.edges)
+      break;
     if (in_double) {
-      sums->double_total += is_real ? doubles[i] : 0;
-      mc_add_group (bits, sums->doubles, differ[i], is_real ? doubles[i] : 0);
+      sums->double_total += doubles[i];
+      mc_add_group (bits, sums->doubles, differ[i], doubles[i]);
       continue;
     }
-    sums->single_total += is_real ? singles[i] : 0;
+    sums->single_total += singles[i];
     MC_UNROLL
     for (int v = 0; v < bits / MC_FLOAT_LANES; v++)
-      sums->singles[v] =
-          mc_floats_add_where (sums->singles[v], differ[i] >> (v * MC_FLOAT_LANES), is_real ? singles[i] : 0);
+      sums->singles[v] = mc_floats_add_where (sums->singles[v], differ[i] >> (v * MC_FLOAT_LANES), singles[i]);
   }
 }
 

@@ -168,8 +168,9 @@ fill_site (const McEngine *engine, const Builder *builder, guint32 site, McSite 
         ((double *) weights)[place] = weight / engine->scale;
     }
   }
+  /* A spin always agrees with itself. */
   for (; is_packed && filled % 4 != 0; filled++)
-    to[mc_edge_place (is_packed, list, filled)] = MC_NO_EDGE (site);
+    to[mc_edge_place (is_packed, list, filled)] = site | MC_NEGATIVE_EDGE;
 }
 
 static gboolean
@@ -219,6 +220,8 @@ plan_phases (McEngine *engine, const GArray *colours, GError **error)
   sparse->sweep_phases = engine->phases->len;
   sparse->colours = colours->len - 1;
   add_phases (engine, colours, 0, 0);
+  /* Kernels load the first even where there is none. */
+  g_array_append_val (engine->phases, (McPhase){ 0 });
   sparse->phases = mc_engine_copy (engine, engine->phases->data, engine->phases->len * sizeof (McPhase), error);
   return sparse->phases != NULL;
 }

@@ -43,22 +43,24 @@ mc_sweep_chain (int arithmetic, int bits, const McSparseJob *job, uint32_t chain
   const McSweeps *sweeps = &job->sweeps;
   McDraws draws = mc_draws_of (&sweeps->chains, MC_DRAW_SWEEP, chain, sweeps->first);
 
-  McStep next_step = mc_step_of (sweeps, 0, chain);
+  /* These are loaded a turn early, since a turn may take little longer than the load. */
+  McStep next_step = sweeps->steps[0];
+  McPhase next_phase = job->sparse.phases[0];
 
   draws.first_block += first_bit / 4;
   for (uint32_t index = 0; index < sweeps->count; index++, draws.time++) {
-    const McStep step = next_step;
+    const McStep step = mc_step_for (sweeps, next_step, chain);
     const uint32_t phases = mc_phases_in_sweep (&job->sparse, sweeps->chains.slices, draws.time);
 
-    /* Loaded early, since a sweep may take little longer than the load. */
-    next_step = mc_step_of (sweeps, MIN (index + 1, sweeps->count - 1), chain);
+    next_step = sweeps->steps[MIN (index + 1, sweeps->count - 1)];
     if (arithmetic > MC_IN_DOUBLE && pool != NULL) {
       for (uint32_t item = crew.rank; item < MC_POOL_WORDS (arithmetic, sweeps->chains.words); item += crew.size)
         mc_fill_pool (arithmetic, &job->sparse, pool, item, step, draws);
       mc_crew_wait ();
     }
     for (uint32_t next = 0; next < phases; next++) {
-      const McPhase phase = job->sparse.phases[next];
+      const McPhase phase = next_phase;
+      next_phase = job->sparse.phases[next + 1 < phases ? next + 1 : 0];
       for (uint32_t item = crew.rank; item < mc_phase_items (phase); item += crew.size)
         mc_sparse_update (arithmetic, bits, job, spins, pool, phase, item, step, draws);
       mc_crew_wait ();
@@ -72,7 +74,7 @@ mc_sweep_item (int arithmetic, const McSparseJob *job, uint32_t index)
 {
   const uint32_t chain = index / job->items;
   const uint32_t item = index - chain * job->items;
-  const McStep step = mc_step_of (&job->sweeps, 0, chain);
+  const McStep step = mc_step_for (&job->sweeps, job->sweeps.steps[0], chain);
   const McDraws draws = mc_draws_of (&job->sweeps.chains, MC_DRAW_SWEEP, chain, job->sweeps.first);
   uint32_t *pool = mc_chain_pool (job, chain);
 
