@@ -64,6 +64,14 @@ families = {
     'boson/sampling.c',
     'boson/unitarysrc.c',
   ),
+  'random': files(
+    'random/integrand.c',
+    'random/integratefused.c',
+    'random/mcintegrate.c',
+    'random/points.c',
+    'random/rngsrc.c',
+    'random/uniformtest.c',
+  ),
   'results': files(
     'results/h5sink.c',
     'results/h5src.c',

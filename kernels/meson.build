@@ -26,18 +26,26 @@ kernel_sources = files(
   'histogram/estimate.c',
   'histogram/sums.c',
   'histogram/tally.c',
+  'integral/expression.c',
+  'integral/integral.c',
+  'integral/program.c',
   'permanent/minors.c',
   'permanent/permanent.c',
   'permanent/repeats.c',
   'permanent/rescale.c',
   'random/alias.c',
+  'random/generator.c',
+  'random/quasi_tables.c',
+  'random/uniformity.c',
 )
-any_sources = files('anneal/chains_any.c', 'boson/fock_any.c', 'boson/probability_any.c', 'boson/sampler_any.c', 'permanent/repeats_any.c',
-  'permanent/rescale_any.c')
+any_sources = files('anneal/chains_any.c', 'boson/fock_any.c', 'boson/probability_any.c', 'boson/sampler_any.c',
+  'permanent/repeats_any.c', 'permanent/rescale_any.c')
 # Compiled once for each instruction set.
-simd_sources = any_sources + files('anneal/sweep_cpu.c', 'boson/bmcte_cpu.c', 'histogram/tally_cpu.c', 'permanent/minors_cpu.c',
-  'permanent/permanent_cpu.c')
-cuda_sources = any_sources + files('anneal/sweep.cu', 'boson/bmcte.cu', 'histogram/tally.cu', 'permanent/minors.cu', 'permanent/permanent.cu')
+simd_sources = any_sources + files('anneal/sweep_cpu.c', 'boson/bmcte_cpu.c', 'histogram/tally_cpu.c',
+  'integral/integral_cpu.c', 'permanent/minors_cpu.c', 'permanent/permanent_cpu.c', 'random/fill_cpu.c',
+  'random/uniformity_cpu.c')
+cuda_sources = any_sources + files('anneal/sweep.cu', 'boson/bmcte.cu', 'histogram/tally.cu', 'integral/integral.cu',
+  'permanent/minors.cu', 'permanent/permanent.cu', 'random/fill.cu', 'random/uniformity.cu')
 
 kernel_dependencies = [glib, libm, dependency('openmp'), dependency('lapacke'), dependency('openblas', 'blas', include_type: 'system')]
 
@@ -51,7 +59,7 @@ endif
 simd_libraries = []
 foreach name, flags : instruction_sets
   simd_libraries += static_library('mc-' + name, simd_sources,
-    c_args: flags + ['-DMC_ISA=' + name, '-ffp-contract=fast', '-fno-math-errno'],
+    c_args: flags + ['-DMC_ISA=' + name, '-ffp-contract=fast', '-fno-math-errno', '-fno-trapping-math'],
     include_directories: top, dependencies: glib, pic: true)
 endforeach
 

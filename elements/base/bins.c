@@ -104,7 +104,7 @@ usual_kind (const GstMcBins *bins, const GstMcColumn *column)
     return MC_BINS_LINEAR;
   if (g_str_equal (column->name, "modes"))
     return MC_BINS_MODE;
-  return column->type < MC_FLOAT64 || g_str_equal (column->name, "energy") || g_str_equal (column->name, "objective")
+  return column->type < MC_FLOAT32 || g_str_equal (column->name, "energy") || g_str_equal (column->name, "objective")
              ? MC_BINS_DISTINCT
              : MC_BINS_MEAN;
 }

@@ -1,14 +1,23 @@
 #include "elements/base/counters.h"
 
+const GstMcCounter *
+gst_mc_counters_find (const GstMcCounters *counters, const char *name)
+{
+  for (int i = 0; i < counters->count; i++)
+    if (g_str_equal (counters->each[i].name, name))
+      return &counters->each[i];
+  return NULL;
+}
+
 void
 gst_mc_counters_add (GstMcCounters *counters, GstMcCounter more)
 {
-  for (int i = 0; i < counters->count; i++) {
-    if (g_str_equal (counters->each[i].name, more.name)) {
-      more.value += more.is_finding ? 0 : counters->each[i].value;
-      counters->each[i] = more;
-      return;
-    }
+  const GstMcCounter *known = gst_mc_counters_find (counters, more.name);
+
+  if (known != NULL) {
+    more.value += more.is_finding ? 0 : known->value;
+    counters->each[known - counters->each] = more;
+    return;
   }
   g_return_if_fail (counters->count < GST_MC_MAX_COUNTERS);
   counters->each[counters->count++] = more;

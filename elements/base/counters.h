@@ -25,6 +25,9 @@ void gst_mc_counters_add (GstMcCounters *counters, GstMcCounter more);
 void gst_mc_counters_set_count (GstMcCounters *counters, const char *name, guint64 count);
 void gst_mc_counters_set_real (GstMcCounters *counters, const char *name, double real);
 void gst_mc_counters_set_text (GstMcCounters *counters, const char *name, const char *text);
+/* NULL if there is none of that name. */
+const GstMcCounter *gst_mc_counters_find (const GstMcCounters *counters, const char *name);
+
 void gst_mc_counters_merge (GstMcCounters *counters, const GstMcCounters *more);
 void gst_mc_counters_record (const GstMcCounters *counters, GstMcSchema *schema);
 

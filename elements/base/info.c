@@ -95,6 +95,14 @@ gst_mc_report (gpointer element, GstMcRun *run, const GError *error)
   gst_element_post_message (element, gst_message_new_error (element, posted, NULL));
 }
 
+void
+gst_mc_warn (gpointer element, const char *message)
+{
+  g_autoptr (GError) posted =
+      g_error_new (GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED, "%s: %s", gst_mc_info_of (element)->name, message);
+  gst_element_post_message (element, gst_message_new_warning (element, posted, NULL));
+}
+
 GstMcTable *
 gst_mc_expect_table (GstBuffer *buffer, const GstMcSchema *schema, GError **error)
 {

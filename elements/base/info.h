@@ -46,6 +46,8 @@ gboolean gst_mc_start (gpointer element, GError **error);
 /* Fails the run, which may be NULL, and posts the error unless it only follows from an earlier one. */
 void gst_mc_report (gpointer element, GstMcRun *run, const GError *error);
 
+void gst_mc_warn (gpointer element, const char *message);
+
 /* The buffer's table, if it has the columns that the caps promised. */
 GstMcTable *gst_mc_expect_table (GstBuffer *buffer, const GstMcSchema *schema, GError **error);
 

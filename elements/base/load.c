@@ -3,6 +3,8 @@
 /* Far from the numbers of GStreamer's own queries. */
 #define QUERY_NUMBER 7767
 #define SLICE_SECONDS 0.02
+/* Slices that begin at round numbers keep kernels on their aligned paths. */
+#define ROUND_ROWS 256
 #define GPU_SLICE_BYTES (256 << 20)
 /* About a core's cache each, but in all less than malloc would return to the system after every slice. */
 #define THREAD_SLICE_BYTES (1 << 20)
@@ -51,5 +53,7 @@ gst_mc_load_slice (const GstMcLoad *load, const McDevice *device)
   const double seconds = (load->operations + 1) / mc_device_speed (device) + load->host_seconds;
   const double rows = MIN (SLICE_SECONDS / seconds, load->bytes > 0 ? room / load->bytes : G_MAXINT32);
 
-  return (guint64) CLAMP (rows, 1, G_MAXINT32);
+  const guint64 slice = (guint64) CLAMP (rows, 1, G_MAXINT32);
+
+  return slice >= ROUND_ROWS ? slice / ROUND_ROWS * ROUND_ROWS : slice;
 }

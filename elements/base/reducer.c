@@ -22,6 +22,8 @@ gst_mc_reducer_reset (GstMcReducer *reducer)
   g_clear_pointer (&reducer->tally, mc_tally_free);
   gst_clear_buffer (&reducer->problem);
   reducer->units = 0;
+  reducer->due = 0;
+  reducer->has_concluded = FALSE;
 }
 
 void
@@ -51,11 +53,14 @@ schedule (GstMcReducer *reducer, gsize bins)
 gboolean
 gst_mc_reducer_admit (GstMcReducer *reducer, const GstMcTable *table, GError **error)
 {
-  if (reducer->tally == NULL) {
+  if (reducer->tally == NULL && reducer->collect == NULL) {
     reducer->tally = mc_tally_new (&table->device, &reducer->binning,
                                    gst_mc_schema_count (reducer->histogram, "samples_per_problem"), error);
-    schedule (reducer, 0);
+    if (reducer->tally == NULL)
+      return FALSE;
   }
+  if (reducer->due == 0)
+    schedule (reducer, 0);
   if (reducer->units == 0) {
     gst_buffer_replace (&reducer->problem, table->problem);
     reducer->first = table->first;
@@ -63,7 +68,28 @@ gst_mc_reducer_admit (GstMcReducer *reducer, const GstMcTable *table, GError **e
   }
   reducer->units += table->units;
   gst_mc_counters_merge (&reducer->counters, &table->counters);
-  return reducer->tally != NULL;
+  return TRUE;
+}
+
+void
+gst_mc_reducer_conclude (GstMcReducer *reducer, guint64 unused)
+{
+  reducer->units -= unused;
+  reducer->has_concluded = TRUE;
+  gst_mc_counters_set_count (&reducer->counters, "stopped_early", TRUE);
+}
+
+static McSums *
+collect (GstMcReducer *reducer, GError **error)
+{
+  g_autoptr (McSums) sums = mc_sums_new (0);
+
+  sums->bins = (gsize) mc_binning_bins (&reducer->binning);
+  sums->moments = g_new0 (McMoments, sums->bins);
+  if (!reducer->collect (reducer->collector, sums, &reducer->counters, error))
+    return NULL;
+  sums->totals = (McTotals){ (double) sums->totals.rows, (double) sums->totals.rows, 1, sums->totals.rows };
+  return g_steal_pointer (&sums);
 }
 
 gboolean
@@ -76,9 +102,10 @@ gboolean
 gst_mc_reducer_drain (GstMcReducer *reducer, GstBuffer **increment, GError **error)
 {
   *increment = NULL;
-  if (reducer->units == 0 || reducer->tally == NULL)
+  if (reducer->units == 0)
     return TRUE;
-  g_autoptr (McSums) sums = mc_tally_drain (reducer->tally, error);
+  g_autoptr (McSums) sums =
+      reducer->collect != NULL ? collect (reducer, error) : mc_tally_drain (reducer->tally, error);
   if (sums == NULL)
     return FALSE;
 

@@ -7,9 +7,18 @@
 
 G_BEGIN_DECLS
 
+/* Fills the bins and `totals.rows` of an increment, whose rows all have weight 1, and adds findings about all so far.
+ */
+typedef gboolean (*GstMcCollect) (gpointer collector, McSums *increment, GstMcCounters *findings, GError **error);
+
 typedef struct {
   McBinning binning;
   McTally *tally; /* there once gst_mc_reducer_admit has been called */
+
+  /* In place of the tally, for an element that keeps sums of its own. */
+  GstMcCollect collect;
+  gpointer collector;
+  const char *message; /* the name under which findings are posted */
 
   /*< private >*/
   const GstMcSchema *histogram;
@@ -17,6 +26,7 @@ typedef struct {
   guint64 first, units; /* counted since the last increment */
   GstMcCounters counters;
   gint64 due;
+  gboolean has_concluded;
 } GstMcReducer;
 
 /* Describes `histogram`, which must outlast the reducer. */
@@ -31,6 +41,9 @@ gboolean gst_mc_reducer_continues (const GstMcReducer *reducer, const GstMcTable
 
 /* Notes that the table's rows are about to be added to the tally. */
 gboolean gst_mc_reducer_admit (GstMcReducer *reducer, const GstMcTable *table, GError **error);
+
+/* The last so many of the admitted units were not needed, and no more are. */
+void gst_mc_reducer_conclude (GstMcReducer *reducer, guint64 unused);
 
 gboolean gst_mc_reducer_is_due (const GstMcReducer *reducer);
 

@@ -57,6 +57,26 @@ gst_mc_stage_reduce (GstMcStage *stage, GstMcBins *bins, const GstMcSchema *rows
   return TRUE;
 }
 
+gboolean
+gst_mc_stage_collect (GstMcStage *stage, GstMcBins bins, GstMcCollect collect, const char *message, GError **error)
+{
+  const GstMcSchema rows = { GST_MC_TABLE, 1, { { .name = "value", .type = MC_FLOAT64 } }, stage->output.facts };
+
+  stage->reducer = gst_mc_reducer_new (&bins, &rows, &stage->output, error);
+  if (stage->reducer == NULL)
+    return FALSE;
+  stage->reducer->collect = collect;
+  stage->reducer->collector = stage;
+  stage->reducer->message = message;
+  return TRUE;
+}
+
+void
+gst_mc_stage_conclude (GstMcStage *stage, guint64 unused)
+{
+  gst_mc_reducer_conclude (stage->reducer, unused);
+}
+
 static gboolean
 describe (GstMcStage *stage, GstCaps *input, GError **error)
 {
@@ -116,6 +136,16 @@ take_increment (GstMcStage *stage, GstBuffer **increment, GError **error)
   return TRUE;
 }
 
+static void
+post_findings (GstMcStage *stage, const GstMcTable *increment)
+{
+  GstMcSchema findings = { .facts = gst_structure_new_empty (stage->reducer->message) };
+
+  gst_mc_schema_set_count (&findings, "samples", increment->first + increment->units);
+  gst_mc_counters_record (&increment->counters, &findings);
+  gst_element_post_message (&stage->element, gst_message_new_element (GST_OBJECT (stage), findings.facts));
+}
+
 GstFlowReturn
 gst_mc_stage_drain (GstMcStage *stage)
 {
@@ -126,6 +156,8 @@ gst_mc_stage_drain (GstMcStage *stage)
     return gst_mc_stage_fail (stage, error);
   if (increment == NULL)
     return GST_FLOW_OK;
+  if (stage->reducer != NULL && stage->reducer->message != NULL)
+    post_findings (stage, gst_mc_table_of (increment));
   const GstFlowReturn flow = gst_pad_push (stage->srcpad, increment);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&stage->counting);
   if (flow == GST_FLOW_OK)
@@ -168,10 +200,36 @@ is_pausing (GstMcStage *stage)
   return pausing;
 }
 
+/* A tee would pass the answer EOS on, and so cut its other branches short. */
+static GstFlowReturn
+answer_when_done (GstElement *element)
+{
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (element, "sink");
+  g_autoptr (GstPad) peer = pad != NULL ? gst_pad_get_peer (pad) : NULL;
+  g_autoptr (GstElement) before = peer != NULL ? gst_pad_get_parent_element (peer) : NULL;
+
+  if (pad == NULL)
+    return GST_FLOW_EOS;
+  return before != NULL && before->numsrcpads == 1 ? answer_when_done (before) : GST_FLOW_OK;
+}
+
+/* A creator sends its own EOS. */
+static GstFlowReturn
+end_early (GstMcStage *stage)
+{
+  const GstFlowReturn flow = gst_mc_stage_drain (stage);
+
+  if (flow == GST_FLOW_OK && stage->sinkpad != NULL && !GST_PAD_IS_EOS (stage->srcpad))
+    gst_pad_push_event (stage->srcpad, gst_event_new_eos ());
+  return flow == GST_FLOW_OK ? answer_when_done (&stage->element) : flow;
+}
+
 static GstFlowReturn
 count_rows (GstMcStage *stage, GstMcTable *table)
 {
   g_autoptr (GError) error = NULL;
+  if (stage->reducer->has_concluded)
+    return answer_when_done (&stage->element);
   g_mutex_lock (&stage->counting);
   const gboolean continues = gst_mc_reducer_continues (stage->reducer, table);
   g_mutex_unlock (&stage->counting);
@@ -185,6 +243,8 @@ count_rows (GstMcStage *stage, GstMcTable *table)
   g_mutex_unlock (&stage->counting);
   if (error != NULL)
     return gst_mc_stage_fail (stage, error);
+  if (stage->reducer->has_concluded)
+    return end_early (stage);
   return due || is_pausing (stage) ? gst_mc_stage_drain (stage) : GST_FLOW_OK;
 }
 
@@ -259,6 +319,10 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
     break;
   case GST_EVENT_EOS:
     gst_mc_stage_drain (stage);
+    if (GST_PAD_IS_EOS (stage->srcpad)) {
+      gst_event_unref (event);
+      return TRUE;
+    }
     break;
   default:
     break;

@@ -32,6 +32,15 @@ GType gst_mc_stage_get_type (void);
 /* Called from `describe` by an element that gives a histogram. Its `process` then adds to `reducer->tally`. */
 gboolean gst_mc_stage_reduce (GstMcStage *stage, GstMcBins *bins, const GstMcSchema *rows, GError **error);
 
+/* The same for an element that keeps its own sums of one value, with the element as the collector. Its findings are
+ * posted on the bus with each increment, as an element message of that name. */
+gboolean gst_mc_stage_collect (GstMcStage *stage, GstMcBins bins, GstMcCollect collect, const char *message,
+                               GError **error);
+
+/* Called from `process` by a stage whose histogram is good enough, with the table's rows that it did not use. Its
+ * result is then complete, and the creator stops unless there is a tee in between. */
+void gst_mc_stage_conclude (GstMcStage *stage, guint64 unused);
+
 /* What the element before `sinkpad` has counted but not handed over, or NULL. For a sink that is stopped early. */
 GstBuffer *gst_mc_stage_ask_remainder (GstPad *sinkpad);
 

@@ -96,6 +96,10 @@ add_value (GString *text, McType type, gconstpointer values, gsize index)
     add_signed (text, ((const gint16 *) values)[index]);
   else if (type == MC_INT32)
     add_signed (text, ((const gint32 *) values)[index]);
+  else if (type == MC_UINT32)
+    add_digits (text, ((const guint32 *) values)[index]);
+  else if (type == MC_FLOAT32)
+    g_string_append (text, g_ascii_formatd (real, sizeof real, "%.9g", ((const float *) values)[index]));
   else if (type == MC_INT64)
     add_signed (text, ((const gint64 *) values)[index]);
   else if (type == MC_UINT64)

@@ -63,10 +63,17 @@ write_histogram (HistogramSink *self, const GstMcLayout *layout, guint32 problem
   const gboolean weighted = gst_mc_schema_count (schema, "weighted") != 0;
 
   const gboolean exact = gst_mc_schema_count (schema, "exact") != 0;
-  const GstMcHistogram histogram = {
-    problem, sums->moments, mc_estimator (layout->kind, &sums->totals, has_unbiased_weights (self) && !self->averages),
-    !weighted && !exact && !self->averages && layout->kind != MC_BINS_MEAN, exact
-  };
+  /* The error of a quasi-random integral does not follow from its moments. */
+  const GstMcCounter *value = gst_mc_counters_find (&self->sink.counters, "integral");
+  const GstMcCounter *spread = gst_mc_counters_find (&self->sink.counters, "integral_error");
+  const gboolean is_given = value != NULL && spread != NULL;
+  const GstMcHistogram histogram = { problem,
+                                     sums->moments,
+                                     mc_estimator (layout->kind, &sums->totals,
+                                                   has_unbiased_weights (self) && !self->averages),
+                                     !weighted && !exact && !self->averages && layout->kind != MC_BINS_MEAN,
+                                     exact,
+                                     is_given ? &(McEstimate){ value->value, spread->value } : NULL };
   double entropy = 0;
 
   if (self->written++ == 0 && output->hdf5 != NULL && !gst_mc_layout_write (layout, output, error))

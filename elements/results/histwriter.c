@@ -94,7 +94,8 @@ gst_mc_histogram_write (const GstMcHistogram *histogram, const GstMcLayout *layo
     block.count = MIN (BLOCK, layout->shown - block.first);
     for (gsize i = 0; i < block.count; i++) {
       const McMoments moments = histogram->moments[gst_mc_layout_bin (layout, block.first + i)];
-      const McEstimate estimate = mc_estimate (&histogram->estimator, moments);
+      const McEstimate estimate =
+          histogram->given != NULL ? *histogram->given : mc_estimate (&histogram->estimator, moments);
 
       block.values[i] = estimate.value;
       block.errors[i] = histogram->exact ? 0 : estimate.error;

@@ -10,8 +10,9 @@ typedef struct {
   guint32 problem;
   const McMoments *moments; /* one for each of the layout's raw bins */
   McEstimator estimator;
-  gboolean counted; /* every weight was 1, so Σwx is a count */
-  gboolean exact;   /* it was not sampled */
+  gboolean counted;        /* every weight was 1, so Σwx is a count */
+  gboolean exact;          /* it was not sampled */
+  const McEstimate *given; /* in place of the estimator's, for one bin; or NULL */
 } GstMcHistogram;
 
 /* Also gives the entropy of the values. */

@@ -155,7 +155,8 @@ publish (GstMcSink *sink, gboolean complete, GError **error)
 static void
 conclude (GstMcSink *sink)
 {
-  const gboolean complete = gst_mc_run_is_complete (sink->run, sink->units);
+  const gboolean complete = gst_mc_run_is_complete (sink->run, sink->units)
+                            || gst_mc_counters_find (&sink->counters, "stopped_early") != NULL;
   g_autoptr (GError) error = NULL;
 
   if (!is_open (sink))

@@ -17,12 +17,12 @@ typedef struct {
   guint64 next_unit;      /* how many of the last problem have arrived */
   double seconds_per_row; /* which `describe` may set */
 
+  GstMcCounters counters;
   gint64 arrival; /* of the last rows on the host; when `process` ends, unless it says earlier */
 
   /*< private >*/
   GstMcRun *run;
   guint64 units;
-  GstMcCounters counters;
   gint64 last_problem;
 
   gboolean has_played;

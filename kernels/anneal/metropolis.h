@@ -73,15 +73,9 @@ mc_draw_group (McDraws draws, uint32_t place, uint32_t set, int bits, uint32_t *
   MC_UNROLL
   for (int block = 0; block < bits / 4; block += MC_LANES) {
     const McPhilox drawn = mc_draws_at (draws, place, set * MC_GROUP_BLOCKS + block);
-#ifdef __CUDACC__
-    memcpy (words + 4 * block, &drawn, sizeof drawn);
-#else
-    MC_UNROLL
-    for (int half = 0; half < 2; half++) {
-      const McWord pairs = (drawn.word[2 * half] & UINT32_MAX) | drawn.word[2 * half + 1] << 32;
-      memcpy (words + half * MC_GROUP / 2 + 2 * block, &pairs, sizeof pairs);
-    }
-#endif
+    uint64_t pairs[2 * MC_LANES];
+    mc_interleave_words (drawn, pairs);
+    memcpy (words + 4 * block, pairs, sizeof pairs);
   }
 }
 

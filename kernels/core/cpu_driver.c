@@ -97,4 +97,5 @@ const McDriver mc_cpu_driver = {
   .zero = zero,
   .upload = copy,
   .download = copy,
+  .copy = copy,
 };

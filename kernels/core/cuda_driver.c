@@ -174,6 +174,13 @@ download (const McDevice *device, void *to, const void *from, gsize bytes, GErro
 }
 
 static gboolean
+copy (const McDevice *device, void *to, const void *from, gsize bytes, GError **error)
+{
+  return mc_cuda_check (cudaMemcpyAsync (to, from, bytes, cudaMemcpyDeviceToDevice, mc_cuda_use (device)->stream),
+                        error);
+}
+
+static gboolean
 keep_pace (const McDevice *device, GError **error)
 {
   State *state = &states[device->gpu];
@@ -203,6 +210,7 @@ const McDriver mc_cuda_driver = {
   .zero = zero,
   .upload = upload,
   .download = download,
+  .copy = copy,
   .keep_pace = keep_pace,
   .usage = usage,
 };

@@ -113,6 +113,12 @@ mc_device_upload (const McDevice *device, void *memory, const void *host, gsize 
 }
 
 gboolean
+mc_device_copy (const McDevice *device, void *to, const void *from, gsize bytes, GError **error)
+{
+  return bytes == 0 || driver_of (device)->copy (device, to, from, bytes, error);
+}
+
+gboolean
 mc_device_download (const McDevice *device, void *host, const void *memory, gsize bytes, GError **error)
 {
   return bytes == 0 || driver_of (device)->download (device, host, memory, bytes, error);

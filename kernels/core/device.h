@@ -42,6 +42,7 @@ void mc_device_free (const McDevice *device, void *memory);
 gboolean mc_device_zero (const McDevice *device, void *memory, gsize bytes, GError **error);
 gboolean mc_device_upload (const McDevice *device, void *memory, const void *host, gsize bytes, GError **error);
 gboolean mc_device_download (const McDevice *device, void *host, const void *memory, gsize bytes, GError **error);
+gboolean mc_device_copy (const McDevice *device, void *to, const void *from, gsize bytes, GError **error);
 
 /* Waits for the work queued before the previous call, so that the queue stays short yet never empty. */
 gboolean mc_device_keep_pace (const McDevice *device, GError **error);

@@ -12,6 +12,7 @@ typedef struct {
   gboolean (*zero) (const McDevice *device, void *memory, gsize bytes, GError **error);
   gboolean (*upload) (const McDevice *device, void *to, const void *from, gsize bytes, GError **error);
   gboolean (*download) (const McDevice *device, void *to, const void *from, gsize bytes, GError **error);
+  gboolean (*copy) (const McDevice *device, void *to, const void *from, gsize bytes, GError **error);
   gboolean (*keep_pace) (const McDevice *device, GError **error); /* may be NULL */
   McDeviceUsage (*usage) (const McDevice *device);                /* may be NULL */
 } McDriver;

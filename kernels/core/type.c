@@ -5,6 +5,7 @@ static const struct {
   gsize size;
 } types[MC_TYPES] = {
   [MC_INT8] = { "int8", 1 },       [MC_TEXT] = { "str", sizeof (char *) },
+  [MC_UINT32] = { "uint32", 4 },   [MC_FLOAT32] = { "float32", 4 },
   [MC_INT16] = { "int16", 2 },     [MC_INT32] = { "int32", 4 },
   [MC_INT64] = { "int64", 8 },     [MC_UINT64] = { "uint64", 8 },
   [MC_FLOAT64] = { "float64", 8 }, [MC_COMPLEX128] = { "complex128", 16 },
@@ -34,6 +35,10 @@ mc_type_compare (McType type, const void *left, const void *right)
     return ORDER (gint16);
   case MC_INT32:
     return ORDER (gint32);
+  case MC_UINT32:
+    return ORDER (guint32);
+  case MC_FLOAT32:
+    return ORDER (float);
   case MC_INT64:
     return ORDER (gint64);
   case MC_UINT64:

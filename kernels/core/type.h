@@ -6,7 +6,19 @@
 G_BEGIN_DECLS
 
 /* MC_TEXT is a pointer to an interned string, and is only for problems, which stay on the host. */
-typedef enum { MC_INT8, MC_INT16, MC_INT32, MC_INT64, MC_UINT64, MC_FLOAT64, MC_COMPLEX128, MC_TEXT, MC_TYPES } McType;
+typedef enum {
+  MC_INT8,
+  MC_INT16,
+  MC_INT32,
+  MC_UINT32,
+  MC_INT64,
+  MC_UINT64,
+  MC_FLOAT32,
+  MC_FLOAT64,
+  MC_COMPLEX128,
+  MC_TEXT,
+  MC_TYPES
+} McType;
 
 typedef struct {
   double re, im;

@@ -22,7 +22,7 @@ mc_binning_key_words (const McBinning *binning)
 McType
 mc_binning_key_type (const McBinning *binning)
 {
-  return binning->kind == MC_BINS_DISTINCT && mc_type_size (binning->type) > 4 ? binning->type : MC_INT32;
+  return binning->kind == MC_BINS_DISTINCT && mc_type_size (binning->type) >= 4 ? binning->type : MC_INT32;
 }
 
 /* The ways to put at most `photons` into `boxes`. */

@@ -94,6 +94,10 @@ mc_value_at (McType type, const void *values, size_t index)
     return ((const int16_t *) values)[index];
   case MC_INT32:
     return ((const int32_t *) values)[index];
+  case MC_UINT32:
+    return ((const uint32_t *) values)[index];
+  case MC_FLOAT32:
+    return ((const float *) values)[index];
   case MC_INT64:
     return (double) ((const int64_t *) values)[index];
   case MC_UINT64:
@@ -113,6 +117,10 @@ mc_distinct_key (const McBinning *binning, const void *values, size_t row, uint3
       continue;
     }
     /* −0 and +0 are one value. */
+    if (binning->type == MC_UINT32 || binning->type == MC_FLOAT32) {
+      key[i] = mc_value_at (binning->type, values, index) == 0 ? 0 : ((const uint32_t *) values)[index];
+      continue;
+    }
     const uint64_t bits = mc_value_at (binning->type, values, index) == 0 ? 0 : ((const uint64_t *) values)[index];
     key[2 * i] = (uint32_t) bits;
     key[2 * i + 1] = (uint32_t) (bits >> 32);

@@ -9,6 +9,13 @@ typedef struct {
   McWord word[4];
 } McPhilox;
 
+/* Room for two words in each lane. */
+#ifdef __CUDACC__
+typedef uint64_t McPair;
+#else
+typedef McWord McPair;
+#endif
+
 MC_INLINE McPhilox
 mc_philox (McPhilox counter, uint64_t key)
 {
@@ -47,6 +54,28 @@ mc_draw_blocks (McStream stream, uint64_t sample, uint32_t first)
                                mc_splat_word (stream.problem),
                                (McWord) mc_lane_numbers () + ((uint32_t) stream.purpose << 24 | first) } };
   return mc_philox (counter, stream.seed);
+}
+
+/* The words of all lanes in order, two to a number. */
+MC_INLINE void
+mc_interleave_words (McPhilox drawn, uint64_t pairs[2 * MC_LANES])
+{
+  const McBits first = ((McBits) drawn.word[0] & UINT32_MAX) | (McBits) ((McPair) drawn.word[1] << 32);
+  const McBits second = ((McBits) drawn.word[2] & UINT32_MAX) | (McBits) ((McPair) drawn.word[3] << 32);
+
+#if MC_LANES == 8
+  _mm512_storeu_si512 (pairs, _mm512_permutex2var_epi64 ((__m512i) first, _mm512_setr_epi64 (0, 8, 1, 9, 2, 10, 3, 11),
+                                                         (__m512i) second));
+  _mm512_storeu_si512 (
+      pairs + 8,
+      _mm512_permutex2var_epi64 ((__m512i) first, _mm512_setr_epi64 (4, 12, 5, 13, 6, 14, 7, 15), (__m512i) second));
+#else
+  MC_UNROLL
+  for (int lane = 0; lane < MC_LANES; lane++) {
+    pairs[2 * lane] = MC_LANE (first, lane);
+    pairs[2 * lane + 1] = MC_LANE (second, lane);
+  }
+#endif
 }
 
 /* Uniform on the open interval (0, 1), from 32 bits. */

@@ -6,6 +6,7 @@
 
 /* Keeps equal seeds on different kinds of element unrelated. The values decide what a seed gives: never renumber. */
 typedef enum {
+  MC_DRAW_VALUES = 0,
   MC_DRAW_UNITARY = 1,
   MC_DRAW_MODES = 2,
   MC_DRAW_SHOT = 3,
@@ -14,7 +15,9 @@ typedef enum {
   MC_DRAW_START = 6,
   MC_DRAW_SWEEP = 7,
   MC_DRAW_EXCHANGE = 8,
-  MC_DRAW_CLUSTER = 9
+  MC_DRAW_CLUSTER = 9,
+  MC_DRAW_STATE = 10,
+  MC_DRAW_SCRAMBLE = 11
 } McPurpose;
 
 typedef struct {

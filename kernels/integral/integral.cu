@@ -1,0 +1,163 @@
+#include "kernels/core/launch.cuh"
+#include "kernels/integral/evaluate.h"
+#include "kernels/random/quasi.h"
+#include "kernels/random/sequential.h"
+
+constexpr uint32_t THREADS = 128;
+constexpr int BLOCKS_ON_A_MULTIPROCESSOR = 5;
+/* Threads share a stretch of points. Those of one thread are this far apart, so that their lowest bytes agree. */
+constexpr uint32_t SPACING = 256;
+constexpr uint32_t STRETCH = MC_BATCH * SPACING;
+constexpr size_t MOST_SPILLED_BYTES = 256 << 20;
+
+/* Hands a thread's values, as they come, to the coordinates of its points. */
+struct Dealer {
+  const McIntegralJob &job;
+  McSlots slots;
+  uint32_t dim, point;
+
+  __device__ __forceinline__ void deal (double unit)
+  {
+    *mc_slot (slots, dim, (int) point) = mc_into_box (job.box[dim], unit);
+    dim++;
+    if (dim == job.generator.options.dims) {
+      dim = 0;
+      point++;
+    }
+  }
+};
+
+template <McType type>
+static __device__ __forceinline__ void
+deal_philox (Dealer dealer, uint64_t first)
+{
+  const McGeneratorOptions *options = &dealer.job.generator.options;
+  const uint32_t blocks = MC_BATCH / 4 * options->dims * (mc_value_bytes (type) / 4);
+
+  for (uint32_t block = 0; block < blocks; block += mc_value_bytes (type) / 4) {
+    union {
+      double doubles[4];
+      float floats[4];
+      uint32_t words[4];
+    } four;
+    for (int half = 0; half < mc_value_bytes (type) / 4; half++)
+      mc_philox_values (type, options->seed, first / MC_BATCH * blocks + block + half, four.doubles + 2 * half);
+    for (int i = 0; i < 4; i++)
+      dealer.deal (mc_unit_at (type, &four, i, true));
+  }
+}
+
+static __device__ __forceinline__ void
+load_spaced (const McIntegralJob &job, McSlots slots, uint64_t first)
+{
+  const McGenerator *generator = &job.generator;
+  const McGeneratorOptions *options = &generator->options;
+
+  for (uint32_t dim = 0; dim < options->dims; dim++) {
+    double units[MC_BATCH];
+
+    if (job.values != nullptr) {
+      MC_FOR_BATCH (const uint64_t row = first + k * SPACING - job.first;
+                    units[k] = row < job.count ? mc_unit_at (options->type, job.values, row * options->dims + dim,
+                                                             generator->is_centred)
+                                               : 0)
+    } else if (options->kind == MC_SOBOL) {
+      const uint32_t shared = mc_sobol_row (generator, 0, first)[dim] ^ mc_sobol_share (generator, 2, first, dim);
+      const uint32_t *second = mc_sobol_row (generator, 1, first) + dim;
+      const McSobolKey key = mc_sobol_key (generator, (uint32_t) first % MC_MAX_SCRAMBLES * options->dims + dim);
+      MC_FOR_BATCH (const uint32_t word = shared ^ second[k * options->dims];
+                    units[k] =
+                        mc_word_as_unit (options->type, generator->is_centred ? mc_sobol_scramble (word, key) : word,
+                                         generator->is_centred))
+    } else {
+      MC_FOR_BATCH (mc_halton_run (generator, first + k * SPACING, dim, &units[k]);
+                    if (options->type != MC_FLOAT64) units[k] =
+                        mc_word_as_unit (options->type, mc_halton_word (units[k]), generator->is_centred))
+    }
+    const McSide side = job.box[dim];
+    MC_FOR_BATCH (*mc_slot (slots, dim, k) = mc_into_box (side, units[k]))
+  }
+}
+
+static __device__ __forceinline__ void
+hand_over (McIntegralSums *sums, uint32_t group, double sum, double squares, double largest_square, uint64_t fault)
+{
+  squares = mc_team_sum (squares, MC_WARP);
+  largest_square = mc_warp_max (largest_square);
+  atomicAdd (&sums->groups[group], sum);
+  if (fault != 0)
+    atomicMax ((unsigned long long *) &sums->fault, fault);
+  if (threadIdx.x % MC_WARP == 0) {
+    atomicAdd (&sums->squares, squares);
+    atomicMax ((long long *) &sums->largest_square, __double_as_longlong (largest_square));
+  }
+}
+
+/* Pseudo-random points are made in one run for each thread, of `turns` batches. Others go a stretch at a time. The
+ * slots are in shared memory unless `spills`. */
+template <bool spills>
+static __global__ void
+__launch_bounds__ (THREADS, BLOCKS_ON_A_MULTIPROCESSOR)
+    add_points (const __grid_constant__ McIntegralJob job, uint32_t turns, double *spilled)
+{
+  const McGeneratorOptions *options = &job.generator.options;
+  const McSlots slots = {
+    (spills ? spilled + (size_t) blockIdx.x * job.slots * MC_BATCH * THREADS : mc_shared) + threadIdx.x, THREADS
+  };
+  const bool in_runs = job.values == nullptr && options->kind < MC_HALTON;
+  const uint32_t spacing = in_runs ? 1 : SPACING;
+  const uint64_t stride = in_runs ? MC_BATCH : mc_thread_count () * MC_BATCH;
+  const size_t thread = mc_thread_index ();
+  uint64_t first = job.first / STRETCH * STRETCH
+                   + (in_runs ? thread * turns * MC_BATCH : thread / SPACING * STRETCH + thread % SPACING);
+  uint32_t ring[MC_MAX_LAG];
+  McCursor cursor = {};
+  double sum = 0;
+  double squares = 0;
+  double largest_square = 0;
+  uint64_t fault = 0;
+
+  if (in_runs && options->kind != MC_PHILOX && first < job.first + job.count)
+    cursor = mc_seek (options->kind, &job.generator, first * options->dims, ring);
+  for (uint32_t turn = 0; turn < turns && first < job.first + job.count; turn++, first += stride) {
+    Dealer dealer = { job, slots, 0, 0 };
+    double results[MC_BATCH] = {};
+
+#define DEAL_PHILOX(type) deal_philox<type> (dealer, first)
+    if (!in_runs)
+      load_spaced (job, slots, first);
+    else if (options->kind == MC_PHILOX)
+      MC_SWITCH_VALUE_TYPE (options->type, DEAL_PHILOX)
+    else
+      while (dealer.point < MC_BATCH)
+        dealer.deal (mc_word_as_unit (options->type, mc_next_word (options->kind, &cursor, options), true));
+    mc_evaluate (&job, slots, results);
+    if (first < job.first || first + (MC_BATCH - 1) * spacing >= job.first + job.count)
+      MC_FOR_BATCH (results[k] = first + k * spacing - job.first < job.count ? results[k] : job.shift)
+    MC_FOR_BATCH (mc_add_value (results[k] - job.shift, &sum, &squares, &largest_square))
+    if (!isfinite (sum))
+      MC_FOR_BATCH (fault = mc_note_fault (fault, results[k], first + k * spacing))
+  }
+  hand_over (job.sums, threadIdx.x % MC_MAX_SCRAMBLES, sum, squares, largest_square, fault);
+}
+
+static gboolean
+add (const McDevice *device, const McIntegralJob *job, double /* cost */, GError **error)
+{
+  const McGpu *gpu = mc_cuda_use (device);
+  const size_t bytes = (size_t) job->slots * MC_BATCH * THREADS * sizeof (double);
+  const bool spills = bytes > gpu->shared_bytes;
+  const size_t stretches = mc_blocks_for (job->first % STRETCH + job->count, STRETCH);
+  const size_t resident =
+      spills ? MIN (MOST_SPILLED_BYTES / bytes, (size_t) gpu->multiprocessors * BLOCKS_ON_A_MULTIPROCESSOR)
+             : gpu->multiprocessors * MIN (BLOCKS_ON_A_MULTIPROCESSOR, gpu->shared_bytes / bytes);
+  const size_t at_once = CLAMP (resident / (SPACING / THREADS), 1, stretches);
+  const size_t blocks = at_once * (SPACING / THREADS);
+  g_auto (McScratch) spilled = {};
+
+  return (!spills || mc_scratch_alloc (&spilled, device, blocks * bytes, error))
+         && mc_launch (device, spills ? add_points<true> : add_points<false>, blocks, THREADS, spills ? 0 : bytes,
+                       error, *job, (uint32_t) mc_blocks_for (stretches, (int) at_once), (double *) spilled.data);
+}
+
+const McIntegralBackend MC_THIS_BACKEND (mc_integral) = { add };
