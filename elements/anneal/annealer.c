@@ -73,8 +73,7 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
 {
   Annealer *self = element;
 
-  if (!describe_model (&self->creator.stage.input, &self->model, error)
-      || !gst_mc_recipe_load (&self->recipe, &self->model, error))
+  if (!describe_model (&self->creator.stage.input, &self->model, error))
     return FALSE;
   gst_mc_creator_plan (&self->creator, self->effort.reads, 10. * (double) self->model.variables);
   if (self->score.has_target)
@@ -114,6 +113,8 @@ prepare (gpointer element, GstBuffer *problem, GError **error)
   self->model.row = gst_mc_table_read (table, "row");
   self->model.column = gst_mc_table_read (table, "column");
   self->model.value = gst_mc_table_read (table, "value");
+  if (!gst_mc_recipe_load (&self->recipe, &self->model, table, error))
+    return FALSE;
   self->solver =
       mc_solver_new (&self->creator.device, &self->model, &self->recipe.options, &self->creator.stage.stop, error);
   if (self->solver == NULL)

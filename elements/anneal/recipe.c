@@ -72,7 +72,7 @@ imply_method (GstMcRecipe *recipe, gpointer element, GError **error)
     { "gamma", recipe->gamma != NULL, MC_SQA },
     { "s", recipe->s != NULL, MC_SQA },
     { "temperatures", recipe->temperatures > 0, MC_PT },
-    { "cluster-moves", !recipe->cluster_moves, MC_PT },
+    { "cluster-moves", gst_mc_settings_given (element, "cluster-moves"), MC_PT },
   };
   McMethod *method = &recipe->options.method;
 
@@ -106,7 +106,7 @@ gst_mc_recipe_check (GstMcRecipe *recipe, gpointer element, GError **error)
 }
 
 gboolean
-gst_mc_recipe_load (GstMcRecipe *recipe, const McModel *model, GError **error)
+gst_mc_recipe_load (GstMcRecipe *recipe, const McModel *model, const GstMcTable *problem, GError **error)
 {
   McSolverOptions *options = &recipe->options;
   const gboolean is_up = g_strcmp0 (recipe->initial, "up") == 0;
@@ -118,8 +118,9 @@ gst_mc_recipe_load (GstMcRecipe *recipe, const McModel *model, GError **error)
   if (is_up || g_str_equal (recipe->initial, "down"))
     options->initial = memset (g_malloc (model->variables + 1), is_up == (model->kind == MC_QUBO), model->variables);
   else
-    options->initial =
-        gst_mc_read_spins (recipe->initial, model->variables, model->kind == MC_QUBO, &options->initial_rows, error);
+    options->initial = gst_mc_read_spins (recipe->initial, gst_mc_table_column (problem, "labels"),
+                                          gst_mc_table_read (problem, "labels"), model->kind == MC_QUBO,
+                                          &options->initial_rows, error);
   return options->initial != NULL;
 }
 

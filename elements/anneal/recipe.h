@@ -2,6 +2,7 @@
 #pragma once
 
 #include "elements/base/settings.h"
+#include "elements/base/table.h"
 #include "kernels/anneal/solver.h"
 
 G_BEGIN_DECLS
@@ -21,8 +22,8 @@ extern const GstMcSetting gst_mc_recipe_settings[];
 /* When the element starts. Settles the method where the settings imply one. */
 gboolean gst_mc_recipe_check (GstMcRecipe *recipe, gpointer element, GError **error);
 
-/* Finds the initial states for a model, whose arrays may be missing. */
-gboolean gst_mc_recipe_load (GstMcRecipe *recipe, const McModel *model, GError **error);
+/* Finds the initial states for a model. */
+gboolean gst_mc_recipe_load (GstMcRecipe *recipe, const McModel *model, const GstMcTable *problem, GError **error);
 
 void gst_mc_recipe_clear (GstMcRecipe *recipe);
 

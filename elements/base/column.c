@@ -46,3 +46,10 @@ gst_mc_columns_find (const GstMcColumn *columns, int count, const char *name)
       return i;
   return -1;
 }
+
+char *
+gst_mc_label_text (McType type, gconstpointer labels, gsize index)
+{
+  return type == MC_TEXT ? g_strdup (((const char *const *) labels)[index])
+                         : g_strdup_printf ("%" G_GINT64_FORMAT, ((const gint64 *) labels)[index]);
+}

@@ -28,6 +28,9 @@ gsize gst_mc_column_bytes (const GstMcColumn *column);
 /* The same with one more axis in front. */
 GstMcColumn gst_mc_column_stack (const GstMcColumn *column, const char *axis, gsize length);
 
+/* Label `index` of an array of MC_INT64 or MC_TEXT. Free with g_free. */
+char *gst_mc_label_text (McType type, gconstpointer labels, gsize index);
+
 /* The place of the column of that name, or −1. */
 int gst_mc_columns_find (const GstMcColumn *columns, int count, const char *name);
 

@@ -1,8 +1,11 @@
 #include "elements/formats/spinfile.h"
 #include "elements/formats/h5reader.h"
+#include "elements/formats/h5result.h"
 #include "elements/formats/textreader.h"
 
 typedef struct {
+  const GstMcColumn *column;
+  gconstpointer labels;
   gsize variables;
   gboolean is_binary;
   GByteArray *bytes;
@@ -40,13 +43,56 @@ spin_columns (const GstMcTextReader *reader)
 }
 
 static gboolean
+refuse_labels (GError **error)
+{
+  return mc_fail (error, MC_ERROR_INPUT, "its variables are not the model's, or not in the same order");
+}
+
+/* The reader keeps only plain names as they were written, and those in lower case. */
+static gboolean
+check_names (const Spins *spins, const GstMcTextReader *reader, GError **error)
+{
+  const gboolean has_names = reader->names_fit && g_str_has_prefix (reader->names[0], "spins_")
+                             && spin_columns (reader) == gst_mc_column_width (spins->column);
+
+  for (gsize i = 0; has_names && i < spins->variables; i++) {
+    g_autofree char *label = gst_mc_label_text (spins->column->type, spins->labels, i);
+    if (label[strspn (label, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-")] == '\0'
+        && g_ascii_strcasecmp (label, reader->names[i] + strlen ("spins_")) != 0)
+      return refuse_labels (error);
+  }
+  return TRUE;
+}
+
+static gboolean
+check_labels (const Spins *spins, const char *location, GError **error)
+{
+  GstMcSchema table = { 0 };
+  GstMcSchema problem = { 0 };
+  GstMcH5Result *result = gst_mc_h5_result_open (location, &table, &problem, NULL);
+  const GstMcColumn *stored = result != NULL ? gst_mc_schema_find (&problem, "labels") : NULL;
+  const gsize bytes = gst_mc_column_bytes (spins->column);
+  g_autofree gpointer labels = g_malloc (bytes + 1);
+  /* Equal texts are one interned string. */
+  const gboolean agree = stored == NULL
+                         || (stored->type == spins->column->type && gst_mc_column_bytes (stored) == bytes
+                             && gst_mc_h5_result_read_input (result, stored, 0, labels, NULL)
+                             && memcmp (labels, spins->labels, bytes) == 0);
+
+  g_clear_pointer (&result, gst_mc_h5_result_free);
+  gst_mc_schema_clear (&table);
+  gst_mc_schema_clear (&problem);
+  return agree || refuse_labels (error);
+}
+
+static gboolean
 read_text (const Spins *spins, const char *location, GError **error)
 {
   g_autofree char *text = gst_mc_read_text (location, error);
   g_auto (GstMcTextReader) reader = { 0 };
   GError *failure = NULL;
 
-  if (text == NULL || !gst_mc_text_reader_open (&reader, text, error))
+  if (text == NULL || !gst_mc_text_reader_open (&reader, text, error) || !check_names (spins, &reader, error))
     return FALSE;
   /* A single column is one state. */
   g_autoptr (GArray) column = g_array_new (FALSE, FALSE, sizeof (double));
@@ -77,17 +123,20 @@ read_array (const Spins *spins, const GstMcMatrixFile *file, GError **error)
 }
 
 guint8 *
-gst_mc_read_spins (const char *location, gsize variables, gboolean is_binary, gsize *rows, GError **error)
+gst_mc_read_spins (const char *location, const GstMcColumn *column, gconstpointer labels, gboolean is_binary,
+                   gsize *rows, GError **error)
 {
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
-  const Spins spins = { MAX (variables, 1), is_binary, bytes };
+  const Spins spins = { column, labels, MAX (gst_mc_column_width (column), 1), is_binary, bytes };
   const gboolean is_array = gst_mc_is_array_file (location);
   g_autoptr (GstMcMatrixFile) file =
       is_array ? gst_mc_matrix_file_open (location, gst_mc_is_hdf5 (location) ? "/table/spins" : NULL, error) : NULL;
 
   if (is_array && file == NULL)
     return NULL;
-  if (!(is_array ? read_array (&spins, file, error) : read_text (&spins, location, error))) {
+  if (!(is_array
+            ? read_array (&spins, file, error) && (!gst_mc_is_hdf5 (location) || check_labels (&spins, location, error))
+            : read_text (&spins, location, error))) {
     g_prefix_error (error, "cannot start from %s: ", location);
     return NULL;
   }

@@ -11,6 +11,8 @@ struct GstMcTextWriter {
   char separator;
   gboolean has_header;
   GString *text; /* not yet written */
+  GstMcColumn labelled;
+  gconstpointer labels;
 };
 
 static gboolean
@@ -26,7 +28,9 @@ gst_mc_text_writer_new (const char *path, gboolean csv, GError **error)
 
   if (!check (file != NULL, error))
     return NULL;
-  const GstMcTextWriter writer = { file, csv ? ',' : '\t', FALSE, g_string_new (csv ? "" : "# ") };
+  const GstMcTextWriter writer = { .file = file,
+                                   .separator = csv ? ',' : '\t',
+                                   .text = g_string_new (csv ? "" : "# ") };
   return g_memdup2 (&writer, sizeof writer);
 }
 
@@ -52,11 +56,38 @@ add_name (GstMcTextWriter *writer, const GstMcColumn *column, gsize index, const
   g_string_append_printf (writer->text, "%s%c", part, writer->separator);
 }
 
+void
+gst_mc_text_writer_label (GstMcTextWriter *writer, const GstMcColumn *column, gconstpointer labels)
+{
+  writer->labelled = *column;
+  writer->labels = labels;
+}
+
+/* A label is the user's text. It stays on one line and in one cell, and the column's name keeps it from being a
+ * formula. */
+static void
+add_labelled_name (GstMcTextWriter *writer, const GstMcColumn *column, gsize index)
+{
+  g_autofree char *label = gst_mc_label_text (writer->labelled.type, writer->labels, index);
+  g_auto (GStrv) parts = g_strsplit (g_strdelimit (label, "\t\r\n", ' '), "\"", -1);
+  g_autofree char *doubled = g_strjoinv ("\"\"", parts);
+  const char *quote = strpbrk (label, "\",; ") != NULL ? "\"" : "";
+
+  g_string_append_printf (writer->text, "%s%s_%s%s%c", quote, column->name, doubled, quote, writer->separator);
+}
+
 static void
 add_names (GstMcTextWriter *writer, const GstMcColumn *column)
 {
+  const gboolean has_labels = writer->labels != NULL && gst_mc_column_rank (column) == 1
+                              && g_strcmp0 (column->axes[0].name, writer->labelled.axes[0].name) == 0
+                              && column->axes[0].length == writer->labelled.axes[0].length;
+
   for (gsize index = 0; index < gst_mc_column_width (column); index++) {
-    add_name (writer, column, index, column->type == MC_COMPLEX128 ? "_re" : "");
+    if (has_labels)
+      add_labelled_name (writer, column, index);
+    else
+      add_name (writer, column, index, column->type == MC_COMPLEX128 ? "_re" : "");
     if (column->type == MC_COMPLEX128)
       add_name (writer, column, index, "_im");
   }

@@ -17,4 +17,7 @@ gboolean gst_mc_text_writer_append (GstMcTextWriter *writer, int count, const Gs
 
 gboolean gst_mc_text_writer_close (GstMcTextWriter *writer, GError **error);
 
+/* Before the first rows: names the values along the axis of `column` by its labels, which must last until then. */
+void gst_mc_text_writer_label (GstMcTextWriter *writer, const GstMcColumn *column, gconstpointer labels);
+
 G_END_DECLS

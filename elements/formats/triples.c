@@ -30,16 +30,20 @@ triples_clear (Triples *triples)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Triples, triples_clear)
 
+static gboolean
+begins_with (const char *text, const char *pattern)
+{
+  g_autofree char *start = g_strndup (text, PREAMBLE_BYTES);
+  return g_regex_match_simple (pattern, start, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
 /* dimod's comment, such as `# vartype=SPIN`. */
 static int
 declared_kind (const char *text)
 {
-  g_autofree char *start = g_strndup (text, PREAMBLE_BYTES);
-  const GRegexCompileFlags flags = G_REGEX_RAW | G_REGEX_CASELESS;
-
-  if (g_regex_match_simple ("#.*vartype\\W+spin", start, flags, 0))
+  if (begins_with (text, "#.*vartype\\W+spin"))
     return MC_ISING;
-  return g_regex_match_simple ("#.*vartype\\W+binary", start, flags, 0) ? MC_QUBO : -1;
+  return begins_with (text, "#.*vartype\\W+binary") ? MC_QUBO : -1;
 }
 
 static const char *
@@ -87,24 +91,26 @@ read_program_line (Triples *triples, GError **error)
   return TRUE;
 }
 
-/* Leaves the layout unknown for a title. A line that could be a term, with names or a mistake, is not a title. */
+/* Leaves the layout unknown for a title. A line that could be a term, with names or a mistake, is not a title, and a
+ * header may have a stray word but no stray digit. */
 static gboolean
 find_layout (Triples *triples, GError **error)
 {
-  GstMcTextReader *reader = &triples->reader;
-  const guint cells = reader->cells->len;
+  const guint cells = triples->reader.cells->len;
+  const char *first = cell (triples, 0);
   guint numbers = 0;
-  guint leading = 0;
+  gboolean has_more_digits = FALSE;
 
   for (guint i = 0; i < cells; i++) {
     numbers += gst_mc_text_is_number (cell (triples, i));
-    leading += numbers == i + 1;
+    has_more_digits |= i >= 2 && strpbrk (cell (triples, i), "0123456789") != NULL;
   }
-  if (g_ascii_strcasecmp (cell (triples, 0), "p") == 0 && numbers > 0)
+  if (g_ascii_strcasecmp (first, "p") == 0 && numbers > 0)
     return read_program_line (triples, error);
-  if (leading == 2 && numbers == 2)
+  if (numbers == 2 && !has_more_digits && gst_mc_text_is_number (first) && gst_mc_text_is_number (cell (triples, 1)))
     return read_counts (triples, error);
-  if (leading >= 2 || numbers == cells || (cells == 3 && (numbers == 2 || gst_mc_text_is_number (cell (triples, 2)))))
+  if (g_ascii_isdigit (first[strspn (first, "+-.")])
+      || (cells == 3 && (numbers == 2 || gst_mc_text_is_number (cell (triples, 2)))))
     triples->layout = BARE;
   return TRUE;
 }
@@ -201,7 +207,8 @@ static gboolean
 is_qbsolv_comment (const Triples *triples)
 {
   const char *first = cell (triples, 0);
-  return g_ascii_tolower (first[0]) == 'c' && (first[1] == '\0' || first[1] == ' ') && triples->layout != BARE;
+  return g_ascii_tolower (first[0]) == 'c' && triples->layout != BARE
+         && (first[1] == '\0' || first[1] == ' ' || triples->layout == QBSOLV);
 }
 
 gboolean
@@ -211,6 +218,9 @@ gst_mc_read_triples (GstMcModelFile *file, char *text, GError **error)
                                .declared = declared_kind (text),
                                .places = g_hash_table_new (NULL, NULL) };
 
+  /* Its line of sizes would pass for a term. */
+  if (begins_with (text, "% *MatrixMarket +matrix"))
+    return mc_fail (error, MC_ERROR_INPUT, "line 1 of a MatrixMarket file must begin with %%%%MatrixMarket");
   gst_mc_text_reader_begin (&triples.reader, text);
   while (gst_mc_text_reader_split (&triples.reader)) {
     const gboolean is_heading = triples.layout == UNKNOWN;

@@ -78,6 +78,16 @@ write_problem (GstMcOutput *output, const GstMcTable *problem, GError **error)
          || gst_mc_output_lines (output, problem->first, count, line, values, first->axes[0].length, error);
 }
 
+static void
+label_text (GstMcOutput *output, const GstMcTable *table)
+{
+  const GstMcTable *problem = table->problem != NULL ? gst_mc_table_of (table->problem) : NULL;
+  const GstMcColumn *labels = problem != NULL ? gst_mc_table_column (problem, "labels") : NULL;
+
+  if (output->text != NULL && labels != NULL && (labels->type == MC_INT64 || labels->type == MC_TEXT))
+    gst_mc_text_writer_label (output->text, labels, gst_mc_table_read (problem, "labels"));
+}
+
 static gboolean
 process (gpointer element, GstMcTable *table, GError **error)
 {
@@ -93,6 +103,7 @@ process (gpointer element, GstMcTable *table, GError **error)
     if (values[i] == NULL)
       return FALSE;
   }
+  label_text (output, table);
   self->sink.arrival = g_get_monotonic_time ();
   for (int i = 0; i < self->kept.count; i++) {
     const GstMcColumn *column = &self->kept.columns[i];

@@ -182,6 +182,12 @@ advance (McSolver *solver, Course *course, guint32 count, const McStop *stop, GE
   return end == course->total || mc_device_download (&engine->device, steps, solver->steps.data, sizeof *steps, error);
 }
 
+static guint32
+quench_sweeps (double total)
+{
+  return (guint32) MIN (MOST_QUENCH_SWEEPS, ceil (total / 8));
+}
+
 /* Spreads what is left of the schedule over the sweeps that there is time for. */
 static void
 fit_course (Course *course, double affordable, guint32 most)
@@ -190,6 +196,7 @@ fit_course (Course *course, double affordable, guint32 most)
     return;
   course->progress = progress_at (course, course->done);
   course->anchor = course->done;
+  course->quench = MIN (course->quench, quench_sweeps (course->done + MAX (affordable, 1)));
   course->total = (guint32) MIN (course->done + MAX (affordable, course->quench + 1), most);
 }
 
@@ -222,7 +229,7 @@ mc_solver_run (McSolver *solver, McWave *wave, double *energies, const McStop *s
   Course course = { .total = wave->sweeps, .progress = solver->first_progress };
 
   if (solver->ends_in_quench)
-    course.quench = MIN (MOST_QUENCH_SWEEPS, (wave->sweeps + 7) / 8);
+    course.quench = quench_sweeps (wave->sweeps);
   solver->results = NULL;
   if (!start (solver, wave, solver->initial, error) || !follow_course (solver, &course, wave, stop, error)
       || (has_layers && !keep (solver, error)))

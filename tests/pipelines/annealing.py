@@ -70,6 +70,16 @@ def test_small_costs_among_large_penalties():
 
 
 @on_both_devices
+def test_schedules_begin_above_every_freezing_point():
+    """A ferromagnet feels a weak field only while it orders, and a strong minority freezes long before the rest."""
+    ferromagnet = [(i, j, -1 if i != j else 1) for i in range(60) for j in range(i, 60)]
+    assert (anneal(write(ferromagnet), "sweeps=3000") == -1830).mean() > 0.75
+    core = [(i, j, 30 * value) for i, j, value in frustrated(16, 0, whole=False) if i != j]
+    anneal(write(core + [(i, i + 1, 1) for i in range(16, 3000)]), "reads=64")
+    assert np.isclose(energies(core, read("table/spins")), energies(core, states(16)).min()).mean() > 0.7
+
+
+@on_both_devices
 def test_every_method_finds_ground_states():
     for seed in range(2):
         terms = frustrated(14, seed, whole=seed == 0)

@@ -1,5 +1,6 @@
 """The files that isingsrc reads, and those that it refuses."""
 
+import csv
 import json
 from pathlib import Path
 
@@ -67,7 +68,7 @@ def test_labels_are_the_files_own():
 def test_conventions_of_qubos():
     assert (load("3 3\n" + TRIPLES, "problem=qubo")[1] == EXPECTED + np.triu(EXPECTED, 1)).all()
     assert (load(TRIPLES, "problem=qubo")[1] == EXPECTED).all()
-    labels, matrix = load("c a, b\np qubo 0 3 1 2\n0 0 0.25\nc couplers\n0 1 1.5\n1 2 -2\n", "")
+    labels, matrix = load("c a, b\np qubo 0 3 1 2\n0 0 0.25\nc-------\ncouplers\n0 1 1.5\n1 2 -2\n", "")
     assert labels == [0, 1, 2] and (matrix == EXPECTED).all() and attribute("problem") == "qubo"
     both = "# vartype=BINARY\n0 0 -3\n1 1 -3\n2 2 -1\n0 1 2\n1 0 2\n1 2 5\n"
     run(f"{source(both, '')} ! annealer ! h5sink location=out.h5")
@@ -96,6 +97,18 @@ def test_dimod_json():
     assert read("inputs/labels").tolist() == labels and read("table/objective").min() == 10.5 - 3.75
     labels, matrix = load(DIMOD | {"variable_labels": [9, 5, 1], "variable_type": "BINARY"}, "")
     assert labels == [1, 5, 9] and (matrix == EXPECTED[::-1, ::-1].T).all() and attribute("problem") == "qubo"
+
+
+def test_labels_stay_with_their_spins():
+    labels = ["b", "a", 'x, "y"']
+    run(f"{source(DIMOD | {'variable_labels': labels}, '')} ! annealer ! h5sink location=reads.h5")
+    run("h5src location=reads.h5 ! h5sink columns=spins,energy location=reads.csv")
+    with open("reads.csv") as file:
+        assert next(csv.reader(file)) == [f"spins_{label}" for label in labels] + ["energy"]
+    for name in "reads.h5", "reads.csv":
+        run(f"{source(DIMOD | {'variable_labels': labels}, '')} ! annealer initial={name} ! fakesink")
+        swapped = source(DIMOD | {"variable_labels": sorted(labels)}, "")
+        refused(f"{swapped} ! annealer initial={name} ! fakesink", "not in the same order")
 
 
 def test_chimera():
@@ -131,6 +144,8 @@ def test_bad_files():
         ("1 2 x\n" + TRIPLES, "line"),
         ("a b 1\nb c 1\n", "line 1"),
         ("a b 1\n" + TRIPLES, "line 1"),
+        *((first + TRIPLES, "line 1") for first in ("1 2 0,5\n", "1, 2 0.5\n", "1 2-0.5\n", "9 3 1.O\n", "-1 2,5\n")),
+        ("% saved today\n" + BANNER + "coordinate real general\n3 3 1\n1 2 1\n", "must begin with %%MatrixMarket"),
         ("", "no line of two variables"),
         ("99999999999 1\n1 2 1\n", "line 1"),
         ("# vartype=BINARY\n" + TRIPLES, "it says that it is problem=qubo"),
