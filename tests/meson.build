@@ -42,3 +42,4 @@ endforeach
 
 tools += executable('baseline', 'benchmarks/baseline.c', dependencies: kernels, c_args: '-O3')
 tools += executable('permanents', 'benchmarks/permanents.c', dependencies: kernels)
+tools += executable('repeat', 'benchmarks/repeat.c', dependencies: base)

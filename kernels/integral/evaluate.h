@@ -19,6 +19,15 @@ mc_slot (McSlots slots, uint32_t slot, int point)
   return slots.values + (size_t) (slot * MC_BATCH * slots.stride) + (size_t) point * slots.stride;
 }
 
+/* A loop that only copies would become a string instruction, which is slow to start. */
+MC_INLINE void
+mc_copy_batch (double *to, uint32_t to_stride, const double *from, uint32_t from_stride)
+{
+  MC_UNROLL
+  for (int k = 0; k < MC_BATCH; k += MC_LANES)
+    *(McReal *) (to + (size_t) k * to_stride) = *(const McReal *) (from + (size_t) k * from_stride);
+}
+
 #define MC_FOR_BATCH(statement)                                                                                        \
   MC_UNROLL_ON_GPU                                                                                                     \
   for (int k = 0; k < MC_BATCH; k++) {                                                                                 \
@@ -36,14 +45,19 @@ mc_slot (McSlots slots, uint32_t slot, int point)
 MC_INLINE void
 mc_run_binary (McInstruction instruction, McSlots slots, double *__restrict results)
 {
-  double operands[MC_BATCH];
+  double own[MC_BATCH] __attribute__ ((aligned (8 * MC_LANES)));
+  const double *__restrict operands = own;
 
   if (instruction.slot == MC_CONSTANT)
-    MC_FOR_BATCH (operands[k] = instruction.constant)
+    MC_FOR_BATCH (own[k] = instruction.constant)
+  else if (MC_LANES > 1)
+    operands = mc_slot (slots, instruction.slot, 0);
   else
-    MC_FOR_BATCH (operands[k] = *mc_slot (slots, instruction.slot, k))
+    mc_copy_batch (own, 1, mc_slot (slots, instruction.slot, 0), slots.stride);
   /* A switch takes several jumps, which the commonest operations are spared. */
-  if (instruction.operation == MC_OP_MULTIPLY)
+  if (instruction.operation == MC_OP_LOAD)
+    mc_copy_batch (results, 1, operands, 1);
+  else if (instruction.operation == MC_OP_MULTIPLY)
     MC_FOR_BATCH (results[k] *= operands[k])
   else if (instruction.operation == MC_OP_ADD)
     MC_FOR_BATCH (results[k] += operands[k])
@@ -55,15 +69,18 @@ mc_run_binary (McInstruction instruction, McSlots slots, double *__restrict resu
     }
 }
 
-/* A program begins by loading its accumulator. */
+/* The slots and the results are aligned for lanes. */
 MC_INLINE void
 mc_evaluate (const McIntegralJob *job, McSlots slots, double *__restrict results)
 {
-  for (uint32_t step = 0; step < job->length; step++) {
+  uint32_t step = 0;
+
+  /* The first instruction is a load. */
+  do {
     const McInstruction instruction = job->instructions[step];
 
     if (instruction.operation == MC_OP_STORE)
-      MC_FOR_BATCH (*mc_slot (slots, instruction.slot, k) = results[k])
+      mc_copy_batch (mc_slot (slots, instruction.slot, 0), slots.stride, results, 1);
     else if (instruction.operation >= MC_OP_LOAD)
       mc_run_binary (instruction, slots, results);
     else
@@ -72,7 +89,7 @@ mc_evaluate (const McIntegralJob *job, McSlots slots, double *__restrict results
       default:
         break;
       }
-  }
+  } while (++step < job->length);
 }
 
 /* One lane's sums. */

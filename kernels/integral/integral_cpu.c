@@ -37,7 +37,7 @@ add_batch (const McIntegralJob *job, const void *values, uint64_t first, size_t 
            Lanes *restrict lanes)
 {
   const double shift = job->shift;
-  double results[MC_BATCH] __attribute__ ((aligned (64))) = { 0 };
+  double results[MC_BATCH] __attribute__ ((aligned (sizeof (McReal))));
   double all = 0;
 
 #define LOAD(type) load_points (type, job, values, count, slots)
@@ -64,7 +64,8 @@ add_points (const void *data, gsize begin, gsize end, int thread G_GNUC_UNUSED)
   const McGeneratorOptions *options = &job->generator.options;
   const size_t point_bytes = (size_t) options->dims * mc_value_bytes (options->type);
   const size_t chunk = MAX (1, CHUNK_VALUES / MC_BATCH / options->dims) * (size_t) MC_BATCH;
-  g_autofree double *slots = g_new0 (double, (size_t) job->slots *MC_BATCH);
+  g_autofree gpointer room = g_malloc0_n ((size_t) job->slots * MC_BATCH / MC_LANES + 1, sizeof (McReal));
+  double *slots = (double *) (((uintptr_t) room / sizeof (McReal) + 1) * sizeof (McReal));
   g_autofree char *made = job->values == NULL ? g_malloc (chunk * point_bytes) : NULL;
   Lanes lanes = { 0 };
 

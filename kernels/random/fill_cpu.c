@@ -3,7 +3,6 @@
 #include "kernels/random/quasi.h"
 #include "kernels/random/sequential.h"
 
-#define PHILOX_BYTES (16 * MC_LANES)
 #define SOBOL_RUN MC_MAX_SCRAMBLES
 
 MC_INLINE void
@@ -14,21 +13,17 @@ fill_philox (McType type, const McFillJob *job)
   uint64_t byte = job->first * mc_value_bytes (type);
   const uint64_t end = byte + job->count * mc_value_bytes (type);
 
-  while (byte < end) {
+  for (size_t some = 0; byte < end; byte += some, values += some) {
     union {
-      double doubles[2 * MC_LANES];
-      float floats[4 * MC_LANES];
-      uint32_t words[4 * MC_LANES];
+      double doubles[MC_PHILOX_BYTES / 8];
+      float floats[MC_PHILOX_BYTES / 4];
+      uint32_t words[MC_PHILOX_BYTES / 4];
     } edge;
-    for (; byte % 16 == 0 && byte + 2 * PHILOX_BYTES <= end; byte += 2 * PHILOX_BYTES, values += 2 * PHILOX_BYTES) {
-      mc_philox_values (type, seed, byte / 16, values);
-      mc_philox_values (type, seed, byte / 16 + MC_LANES, values + PHILOX_BYTES);
-    }
-    const size_t some = MIN (PHILOX_BYTES - byte % 16, end - byte);
-    mc_philox_values (type, seed, byte / 16, &edge);
-    memcpy (values, (char *) &edge + byte % 16, some);
-    values += some;
-    byte += some;
+
+    some = MIN (MC_PHILOX_BYTES - byte % 16, end - byte);
+    mc_philox_values (type, seed, byte / 16, some == MC_PHILOX_BYTES ? values : (char *) &edge);
+    if (some < MC_PHILOX_BYTES)
+      memcpy (values, (char *) &edge + byte % 16, some);
   }
 }
 
@@ -45,6 +40,18 @@ fill_sequential (McGeneratorKind kind, McType type, const McFillJob *job)
 
 /* The upper bytes' share is repeated for 32 points, so that all their values make one loop. */
 MC_INLINE void
+repeat_share (const McGenerator *generator, uint64_t point, uint32_t *restrict upper)
+{
+  const size_t dims = generator->options.dims;
+
+  for (size_t dim = 0; dim < dims; dim++)
+    upper[dim] = mc_sobol_share (generator, 1, point, dim);
+  for (size_t i = 1; dims == 1 && i < SOBOL_RUN; i++)
+    upper[i] = upper[0];
+  for (size_t done = dims; dims > 1 && done < SOBOL_RUN * dims; done *= 2)
+    memcpy (upper + done, upper, done * sizeof *upper);
+}
+MC_INLINE void
 fill_sobol (McType type, const McFillJob *job)
 {
   const McGenerator generator = job->generator;
@@ -57,11 +64,8 @@ fill_sobol (McType type, const McFillJob *job)
     const uint32_t *restrict lower = mc_sobol_row (&generator, 0, point);
     const size_t place = point % SOBOL_RUN * dims;
 
-    for (size_t dim = 0; (run == 0 || point % 256 == 0) && dim < dims; dim++) {
-      const uint32_t share = mc_sobol_share (&generator, 1, point, dim);
-      for (size_t i = 0; i < SOBOL_RUN; i++)
-        upper[i * dims + dim] = share;
-    }
+    if (run == 0 || point % 256 == 0)
+      repeat_share (&generator, point, upper);
     run = MIN (SOBOL_RUN - point % SOBOL_RUN, end - point);
     for (size_t i = 0; generator.is_centred && i < run * dims; i++)
       mc_store_word (type, values, i, mc_sobol_scramble (lower[i] ^ upper[i], mc_sobol_key (&generator, place + i)),

@@ -17,22 +17,42 @@ typedef McWord McPair;
 #endif
 
 MC_INLINE McPhilox
+mc_philox_round (McPhilox counter, uint64_t key, uint32_t round)
+{
+  McPhilox next;
+
+  mc_multiply_words (counter.word[2], 0xCD9E8D57, &next.word[0], &next.word[1]);
+  mc_multiply_words (counter.word[0], 0xD2511F53, &next.word[2], &next.word[3]);
+  next.word[0] ^= counter.word[1] ^ (uint32_t) (key + round * 0x9E3779B9);
+  next.word[2] ^= counter.word[3] ^ (uint32_t) ((key >> 32) + round * 0xBB67AE85);
+  return next;
+}
+
+/* Several at once, a round at a time, which keeps the CPU busy while each waits for its last. `count` is a constant. */
+MC_INLINE void
+mc_philox_several (McPhilox *counters, int count, uint64_t key)
+{
+  MC_UNROLL
+  for (uint32_t round = 0; round < 10; round++) {
+    MC_UNROLL
+    for (int i = 0; i < count; i++)
+      counters[i] = mc_philox_round (counters[i], key, round);
+  }
+}
+
+MC_INLINE McPhilox
 mc_philox (McPhilox counter, uint64_t key)
 {
-  uint32_t key_low = (uint32_t) key;
-  uint32_t key_high = (uint32_t) (key >> 32);
+  mc_philox_several (&counter, 1, key);
+  return counter;
+}
 
-  MC_UNROLL
-  for (int round = 0; round < 10; round++) {
-    McPhilox next;
-    mc_multiply_words (counter.word[2], 0xCD9E8D57, &next.word[0], &next.word[1]);
-    mc_multiply_words (counter.word[0], 0xD2511F53, &next.word[2], &next.word[3]);
-    next.word[0] ^= counter.word[1] ^ key_low;
-    next.word[2] ^= counter.word[3] ^ key_high;
-    counter = next;
-    key_low += 0x9E3779B9;
-    key_high += 0xBB67AE85;
-  }
+MC_INLINE McPhilox
+mc_counter_of (McStream stream, uint64_t first, uint32_t block)
+{
+  const McBits sample = mc_lane_numbers () + (int64_t) first;
+  const McPhilox counter = { { (McWord) sample, (McWord) (sample >> 32), mc_splat_word (stream.problem),
+                               mc_splat_word ((uint32_t) stream.purpose << 24 | block) } };
   return counter;
 }
 
@@ -40,10 +60,7 @@ mc_philox (McPhilox counter, uint64_t key)
 MC_INLINE McPhilox
 mc_draw (McStream stream, uint64_t first, uint32_t block)
 {
-  const McBits sample = mc_lane_numbers () + (int64_t) first;
-  const McPhilox counter = { { (McWord) sample, (McWord) (sample >> 32), mc_splat_word (stream.problem),
-                               mc_splat_word ((uint32_t) stream.purpose << 24 | block) } };
-  return mc_philox (counter, stream.seed);
+  return mc_philox (mc_counter_of (stream, first, block), stream.seed);
 }
 
 /* Blocks `first` onwards of one sample, a block in each lane. */

@@ -25,7 +25,7 @@ mc_sobol_row (const McGenerator *generator, int byte, uint64_t point)
 
 /* The share of bytes `first_byte` onwards. */
 MC_INLINE uint32_t
-mc_sobol_share (const McGenerator *generator, int first_byte, uint64_t point, uint32_t dim)
+mc_sobol_share (const McGenerator *generator, int first_byte, uint64_t point, size_t dim)
 {
   uint32_t word = 0;
 

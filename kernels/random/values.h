@@ -75,12 +75,10 @@ mc_value_bytes (McType type)
   return type == MC_FLOAT64 ? 8 : 4;
 }
 
-/* The 16 bytes of values from each of the blocks `first` onwards, a block for each lane. A double takes two words. */
+/* 16 bytes of values for each lane. A double takes two words. */
 MC_INLINE void
-mc_philox_values (McType type, uint64_t seed, uint64_t first, void *values)
+mc_store_drawn (McType type, McPhilox drawn, void *values)
 {
-  const McStream stream = { seed, MC_DRAW_VALUES, 0 };
-  const McPhilox drawn = mc_draw (stream, first, 0);
   uint64_t pairs[2 * MC_LANES];
   uint32_t words[4 * MC_LANES];
 
@@ -92,4 +90,23 @@ mc_philox_values (McType type, uint64_t seed, uint64_t first, void *values)
   MC_UNROLL_ON_GPU
   for (int i = 0; type != MC_FLOAT64 && i < 4 * MC_LANES; i++)
     mc_store_word (type, values, i, words[i], true);
+}
+
+#define MC_PHILOX_VECTORS (MC_LANES == 8 ? 4 : MC_LANES > 1 ? 2 : 1)
+#define MC_PHILOX_BYTES (16 * MC_LANES * MC_PHILOX_VECTORS)
+
+/* MC_PHILOX_BYTES of values, from the blocks `first` onwards. */
+MC_INLINE void
+mc_philox_values (McType type, uint64_t seed, uint64_t first, void *values)
+{
+  const McStream stream = { seed, MC_DRAW_VALUES, 0 };
+  McPhilox drawn[MC_PHILOX_VECTORS];
+
+  MC_UNROLL
+  for (int i = 0; i < MC_PHILOX_VECTORS; i++)
+    drawn[i] = mc_counter_of (stream, first + (uint64_t) i * MC_LANES, 0);
+  mc_philox_several (drawn, MC_PHILOX_VECTORS, seed);
+  MC_UNROLL
+  for (int i = 0; i < MC_PHILOX_VECTORS; i++)
+    mc_store_drawn (type, drawn[i], (char *) values + i * 16 * MC_LANES);
 }

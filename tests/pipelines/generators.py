@@ -11,7 +11,7 @@ import h5py
 import numpy as np
 from harness import attribute, command, environment, main, on_both_devices, on_gpu, read, refused, run
 from scipy import stats
-from streams import lagged, lcg, philox, take, tausworthe
+from recurrences import lagged, lcg, philox, take, tausworthe
 
 PSEUDO = ["philox", "lcg", "lfg", "taus", "hybrid"]
 ALL = [*PSEUDO, "halton", "sobol", "halton scramble=true", "sobol scramble=true"]

@@ -37,6 +37,14 @@ for couplings in bimodal normal; do
   add "isingsrc chimera=90x90 couplings=$couplings ! annealer reads=1 sweeps=2 ! h5sink"
 done
 
+for generator in philox lfg hybrid halton "sobol scramble=true"; do
+  add "rngsrc generator=$generator dims=3 start=5 samples=9001 type=f32 batch=5000 ! uniformtest ! histsink"
+  add "rngsrc generator=$generator dims=2 start=4096 samples=9001 ! mcintegrate expression=x0^x1 ! histsink"
+  add "integratefused generator=$generator expression=x0*x1+sin(x2) start=3 samples=2001 ! histsink"
+done
+add "integratefused expression=x99 samples=999 ! histsink"
+add "rngsrc distribution=normal samples=99 ! h5sink"
+
 tools=("$@")
 [[ $# -gt 0 ]] || tools=(memcheck initcheck racecheck synccheck)
 for tool in "${tools[@]}"; do
