@@ -1,8 +1,10 @@
 #include "elements/random/integrand.h"
 
 #define FIRST_CHECK 16384
-/* A function that has shown one value may still have a narrow peak. */
-#define LEAST_POINTS_OF_A_CONSTANT (1 << 26)
+/* Doubts about the error may pass as a narrow peak is found, but never for a singularity. */
+#define MOST_POINTS_IN_DOUBT (1 << 26)
+/* With fewer, a run would often stop on an error that is small by luck. */
+#define LEAST_SCRAMBLES_TO_STOP 16
 
 const GstMcSetting gst_mc_integrand_settings[] = {
   GST_MC_SETTING ("expression", GST_MC_TEXT, GstMcIntegrand, text, NULL, "The function, of x or of x0, x1 and so on"),
@@ -79,8 +81,7 @@ has_error (const McGeneratorOptions *options)
 static gboolean
 meets_tolerance (const GstMcIntegrand *integrand, McIntegralEstimate estimate)
 {
-  return estimate.error <= MAX (integrand->tolerance, integrand->relative_tolerance * fabs (estimate.value))
-         && !estimate.is_doubtful;
+  return estimate.error <= MAX (integrand->tolerance, integrand->relative_tolerance * fabs (estimate.value));
 }
 
 static gboolean
@@ -103,7 +104,8 @@ collect (gpointer data, McSums *increment, GstMcCounters *findings, GError **err
                                                                             : "scrambles");
   gst_mc_counters_set_count (findings, "error_is_doubtful", estimate.is_doubtful);
   if (gst_mc_integrand_has_tolerance (integrand))
-    gst_mc_counters_set_count (findings, "tolerance_met", meets_tolerance (integrand, estimate));
+    gst_mc_counters_set_count (findings, "tolerance_met",
+                               meets_tolerance (integrand, estimate) && !estimate.is_doubtful);
   return TRUE;
 }
 
@@ -118,10 +120,11 @@ gst_mc_integrand_describe (GstMcIntegrand *integrand, GstMcStage *stage, const M
   integrand->start = gst_mc_schema_count (schema, "start");
   integrand->planned = gst_mc_schema_count (schema, "samples_per_problem");
   mc_program_clear (&integrand->program);
-  if (!has_error (&generator->options) && gst_mc_integrand_has_tolerance (integrand))
-    return mc_fail (
-        error, MC_ERROR_SETTING,
-        "a tolerance needs an error, which quasi-random points have only with scramble=true and several scrambles");
+  if (generator->options.kind >= MC_HALTON && generator->options.scrambles < LEAST_SCRAMBLES_TO_STOP
+      && gst_mc_integrand_has_tolerance (integrand))
+    return mc_fail (error, MC_ERROR_SETTING,
+                    "a tolerance on quasi-random points needs scramble=true, with at least %d scrambles",
+                    LEAST_SCRAMBLES_TO_STOP);
   if (!make_box (integrand, dims, error)
       || !mc_program_compile (&integrand->program, integrand->expression.root, dims, error))
     return FALSE;
@@ -157,8 +160,8 @@ warn_at_end (const GstMcIntegrand *integrand)
                                        : "the integral has no error, because the points are not random; set "
                                          "scramble=true, with several scrambles");
   else if (estimate.is_doubtful)
-    gst_mc_warn (integrand->stage, "one point carries much of the variance, so the error may be far too small; the "
-                                   "function has a singularity or a narrow peak");
+    gst_mc_warn (integrand->stage, "the error may be far too small: one point carries much of the variance, or all "
+                                   "gave one value; look for a singularity or a narrow peak");
   else if (gst_mc_integrand_has_tolerance (integrand) && !meets_tolerance (integrand, estimate))
     gst_mc_warn (integrand->stage, "the samples ran out before the tolerance was met");
 }
@@ -192,7 +195,8 @@ gst_mc_integrand_add (GstMcIntegrand *integrand, const GstMcTable *table, gconst
     if (integral->count < check)
       break;
     const McIntegralEstimate estimate = mc_integral_estimate (integral);
-    if (meets_tolerance (integrand, estimate) && (!estimate.is_constant || check >= LEAST_POINTS_OF_A_CONSTANT)) {
+    if (meets_tolerance (integrand, estimate) && (!estimate.is_doubtful || check >= MOST_POINTS_IN_DOUBT)) {
+      warn_at_end (integrand);
       gst_mc_stage_conclude (integrand->stage, table->rows - done);
       return TRUE;
     }

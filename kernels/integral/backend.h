@@ -7,10 +7,11 @@
 
 G_BEGIN_DECLS
 
-/* Of f − shift. A shift near the mean keeps the variance from cancelling. */
+/* Of scale·(f − shift). A shift near the mean keeps the variance from cancelling, and the scale, a power of two, keeps
+ * the squares in range. */
 typedef struct {
   double groups[MC_MAX_SCRAMBLES]; /* by the point's number; only their total has meaning for pseudo-random points */
-  double squares, largest_square;
+  double squares, largest;         /* in size, roughly */
   uint64_t fault; /* the number of the first point where f is not finite, with its bits inverted; or 0 */
 } McIntegralSums;
 
@@ -25,10 +26,10 @@ mc_into_box (McSide side, double unit)
 }
 
 typedef struct {
-  const McInstruction *instructions;
+  const McStatement *statements;
   uint32_t length, slots;
   const McSide *box;
-  double shift;
+  double shift, scale;
   /* With `values`, only its type, its dimensions and `is_centred` count. */
   McGenerator generator;
   const void *values; /* the points, or NULL to make them */

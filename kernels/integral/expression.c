@@ -23,11 +23,11 @@ typedef struct {
 static const McNode *parse_condition (Parser *parser);
 
 static const McNode *
-make_leaf (Parser *parser, int32_t slot, double constant)
+make_leaf (Parser *parser, uint32_t slot, double constant)
 {
   Branch *leaf = g_new0 (Branch, 1);
 
-  leaf->node.does = (McInstruction){ constant, slot, MC_OP_LOAD };
+  leaf->node = (McNode){ .operation = MC_OP_LOAD, .slot = slot, .constant = constant };
   g_ptr_array_add (parser->expression->nodes, leaf);
   return &leaf->node;
 }
@@ -56,17 +56,16 @@ expected (Parser *parser, const char *what)
 static gboolean
 is_constant (const McNode *node)
 {
-  return node == NULL || (node->left == NULL && node->does.slot == MC_CONSTANT);
+  return node == NULL || (node->left == NULL && node->slot == MC_CONSTANT);
 }
 
 static const McNode *
 make (Parser *parser, McOperation operation, const McNode *left, const McNode *right)
 {
   if (is_constant (left) && is_constant (right))
-    return make_leaf (parser, MC_CONSTANT,
-                      mc_operate (operation, left->does.constant, right != NULL ? right->does.constant : 0));
+    return make_leaf (parser, MC_CONSTANT, mc_operate (operation, left->constant, right != NULL ? right->constant : 0));
   Branch *branch = (Branch *) make_leaf (parser, MC_CONSTANT, 0);
-  *branch = (Branch){ { { .operation = operation }, left, right },
+  *branch = (Branch){ { .operation = operation, .left = left, .right = right },
                       1 + MAX (((const Branch *) left)->height, right != NULL ? ((const Branch *) right)->height : 0) };
   return branch->height <= MOST_HEIGHT
              ? &branch->node
@@ -97,7 +96,7 @@ require (Parser *parser, const char *symbol, const char *what)
     expected (parser, what);
 }
 
-/* MC_OP_STORE if there is none. NumPy's names count too. */
+/* MC_OP_NONE if there is none. NumPy's names count too. */
 static McOperation
 find_function (const char *name)
 {
@@ -107,9 +106,9 @@ find_function (const char *name)
                                                           : g_strdup (g_str_equal (name, "ln") ? "log" : name);
   McOperation operation = 0;
 
-  while (operation < MC_OP_STORE && !g_str_equal (names[operation], plain))
+  while (operation < G_N_ELEMENTS (names) && !g_str_equal (names[operation], plain))
     operation++;
-  return operation;
+  return operation < G_N_ELEMENTS (names) ? operation : MC_OP_NONE;
 }
 
 static const McNode *
@@ -118,7 +117,7 @@ parse_call (Parser *parser, McOperation operation)
   require (parser, "(", "a function's '('");
   const McNode *node = parse_condition (parser);
 
-  if (operation < MC_OP_LOAD) {
+  if (operation < MC_OP_ADD) {
     node = make (parser, operation, node, NULL);
   } else {
     require (parser, ",", "',' and a second argument");
@@ -142,7 +141,7 @@ parse_name (Parser *parser)
   g_autofree char *name = g_ascii_strdown (start, parser->next - start);
   if (g_str_equal (name, "pi") || g_str_equal (name, "e"))
     return make_leaf (parser, MC_CONSTANT, *name == 'e' ? G_E : G_PI);
-  if (find_function (name) != MC_OP_STORE)
+  if (find_function (name) != MC_OP_NONE)
     return parse_call (parser, find_function (name));
   if (*name != 'x'
       || (name[1] != '\0' && !g_ascii_string_to_unsigned (name + 1, 10, 0, MC_MAX_DIMS - 1, &variable, NULL)))
@@ -152,7 +151,7 @@ parse_name (Parser *parser)
     expression->dims = variable + 1;
     expression->highest_at = (int) (start - parser->text) + 1;
   }
-  return make_leaf (parser, (int32_t) variable, 0);
+  return make_leaf (parser, variable, 0);
 }
 
 static const McNode *
@@ -197,7 +196,7 @@ parse_power (Parser *parser)
 
 enum { EITHER, BOTH, COMPARISON, SUM, PRODUCT, LEVELS };
 
-/* MC_OP_STORE if none of the level's operators is next. */
+/* MC_OP_NONE if none of the level's operators is next. */
 static McOperation
 take_operator (Parser *parser, int level)
 {
@@ -215,7 +214,7 @@ take_operator (Parser *parser, int level)
   for (gsize i = 0; i < G_N_ELEMENTS (operators); i++)
     if (operators[i].level == level && take (parser, operators[i].symbol))
       return operators[i].operation;
-  return MC_OP_STORE;
+  return MC_OP_NONE;
 }
 
 static const McNode *
@@ -225,7 +224,7 @@ parse_level (Parser *parser, int level)
     return parse_power (parser);
   const McNode *node = parse_level (parser, level + 1);
 
-  for (McOperation operation = 0, count = 0; (operation = take_operator (parser, level)) != MC_OP_STORE; count++) {
+  for (McOperation operation = 0, count = 0; (operation = take_operator (parser, level)) != MC_OP_NONE; count++) {
     if (level == COMPARISON && count > 0)
       return refuse (parser, parser->next - 1, "comparisons are chained; join them with &&");
     const McNode *right = parse_level (parser, level + 1);
@@ -304,9 +303,9 @@ mc_parse_constants (const char *text, GError **error)
   do {
     const char *start = parser.next;
     const McNode *node = parse_condition (&parser);
-    if (!is_constant (node) || !isfinite (node->does.constant))
+    if (!is_constant (node) || !isfinite (node->constant))
       refuse (&parser, start, "a limit must be a finite constant");
-    g_array_append_vals (constants, &node->does.constant, 1);
+    g_array_append_vals (constants, &node->constant, 1);
   } while (take (&parser, ","));
   if (is_bracketed)
     require (&parser, "]", "']'");

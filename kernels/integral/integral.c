@@ -3,9 +3,13 @@
 
 #include <float.h>
 
-/* Of the variance, in one point, once there are enough points to tell. */
+/* Of the variance, in one point; and at least the share of so many points. */
 #define DOUBTFUL_SHARE 0.02
-#define LEAST_POINTS_TO_DOUBT 10000
+#define DOUBTFUL_POINTS 200
+/* The binary exponent of deviations that are rescaled. */
+#define MOST_EXPONENT 300
+/* In points: what all scrambles together may well miss of a jump. */
+#define UNSEEN_AT_A_JUMP 1.5
 #define MOST_COORDINATES_SHOWN 12
 /* Rounding in the points, the functions and the sums, in units of the last place. */
 #define ROUNDING 8
@@ -15,33 +19,37 @@ mc_integral_init (McIntegral *integral, const McDevice *device, const McProgram 
                   const McGenerator *generator, GError **error)
 {
   const guint32 dims = generator->options.dims;
-  const GArray *instructions = program->instructions;
+  const GArray *statements = program->statements;
 
-  *integral = (McIntegral){
-    .device = *device, .volume = 1, .cost = mc_program_cost (program), .box = g_memdup2 (box, dims * sizeof *box)
-  };
+  *integral = (McIntegral){ .device = *device,
+                            .volume = 1,
+                            .is_constant = program->is_constant,
+                            .may_jump = program->may_jump,
+                            .cost = mc_program_cost (program),
+                            .box = g_memdup2 (box, dims * sizeof *box) };
   device = &integral->device;
   for (guint32 dim = 0; dim < dims; dim++)
     integral->volume *= box[dim].width;
-  if (!mc_scratch_alloc (&integral->instructions, device, instructions->len * sizeof (McInstruction), error)
+  if (!mc_scratch_alloc (&integral->statements, device, statements->len * sizeof (McStatement), error)
       || !mc_scratch_alloc (&integral->device_box, device, dims * sizeof *box, error)
       || !mc_scratch_alloc (&integral->device_sums, device, sizeof (McIntegralSums), error))
     return FALSE;
-  integral->job = (McIntegralJob){ .instructions = integral->instructions.data,
-                                   .length = instructions->len,
+  integral->job = (McIntegralJob){ .statements = integral->statements.data,
+                                   .length = statements->len,
                                    .slots = program->slots,
                                    .box = integral->device_box.data,
+                                   .scale = 1,
                                    .generator = *generator,
                                    .sums = integral->device_sums.data };
-  return mc_device_upload (device, integral->instructions.data, instructions->data,
-                           instructions->len * sizeof (McInstruction), error)
+  return mc_device_upload (device, integral->statements.data, statements->data, statements->len * sizeof (McStatement),
+                           error)
          && mc_device_upload (device, integral->device_box.data, box, dims * sizeof *box, error);
 }
 
 void
 mc_integral_clear (McIntegral *integral)
 {
-  mc_scratch_clear (&integral->instructions);
+  mc_scratch_clear (&integral->statements);
   mc_scratch_clear (&integral->device_box);
   mc_scratch_clear (&integral->device_sums);
   g_clear_pointer (&integral->box, g_free);
@@ -96,6 +104,36 @@ total_of (const double groups[MC_MAX_SCRAMBLES])
   return total;
 }
 
+static void
+rescale (McIntegral *integral, double scale)
+{
+  const int exponent = ilogb (scale) - ilogb (integral->job.scale);
+
+  for (int group = 0; group < MC_MAX_SCRAMBLES; group++) {
+    integral->sums.groups[group] = ldexp (integral->sums.groups[group], exponent);
+    integral->lost[group] = ldexp (integral->lost[group], exponent);
+  }
+  integral->sums.squares = ldexp (integral->sums.squares, 2 * exponent);
+  integral->sums.largest = ldexp (integral->sums.largest, exponent);
+  integral->job.scale = scale;
+}
+
+/* Sums them again if they call for another scale, as products of likelihoods may. */
+static gboolean
+sum_in_range (McIntegral *integral, McIntegralSums *sums, GError **error)
+{
+  for (int attempt = 0; attempt < 3; attempt++) {
+    if (!sum_points (integral, &integral->job, sums, error))
+      return FALSE;
+    const double largest = MAX (sums->largest, integral->sums.largest);
+    if (largest == 0 || (isfinite (largest) && ABS (ilogb (largest)) < MOST_EXPONENT))
+      return TRUE;
+    rescale (integral,
+             isfinite (largest) ? ldexp (1, CLAMP (ilogb (integral->job.scale) - ilogb (largest), -1000, 1000)) : 1);
+  }
+  return mc_fail (error, MC_ERROR_INPUT, "the expression's values differ by more than a double can hold; rescale it");
+}
+
 gboolean
 mc_integral_add (McIntegral *integral, const void *values, guint64 first, gsize count, GError **error)
 {
@@ -112,7 +150,7 @@ mc_integral_add (McIntegral *integral, const void *values, guint64 first, gsize 
     integral->first = first;
   }
   job->count = count;
-  if (!sum_points (integral, job, &sums, error))
+  if (!sum_in_range (integral, &sums, error))
     return FALSE;
   for (int group = 0; group < MC_MAX_SCRAMBLES; group++) {
     const double term = sums.groups[group] + integral->lost[group];
@@ -121,11 +159,10 @@ mc_integral_add (McIntegral *integral, const void *values, guint64 first, gsize 
     integral->lost[group] = term - (integral->sums.groups[group] - before);
   }
   integral->sums.squares += sums.squares;
-  integral->sums.largest_square = MAX (integral->sums.largest_square, sums.largest_square);
+  integral->sums.largest = MAX (integral->sums.largest, sums.largest);
   integral->count += count;
-  return (isfinite (integral->sums.squares)
-          && isfinite (integral->volume * (fabs (job->shift) + sqrt (integral->sums.largest_square))))
-         || mc_fail (error, MC_ERROR_INPUT, "the expression's values are too large to square and add; rescale it");
+  return isfinite (mc_integral_estimate (integral).value)
+         || mc_fail (error, MC_ERROR_INPUT, "the integral is beyond the range of a double");
 }
 
 /* Each scramble gives an estimate of its own, and they are independent. */
@@ -147,23 +184,37 @@ scramble_variance (const McIntegral *integral, double mean)
   return spread / scrambles / (scrambles - 1);
 }
 
+/* What the spread of the points cannot show: the grid of floats, and a jump that falls alike in every scramble. */
+static double
+hidden_error (const McIntegral *integral)
+{
+  const McGeneratorOptions *options = &integral->job.generator.options;
+  const double of_grid = options->type == MC_FLOAT32 ? FLT_EPSILON / 2 : 0;
+  const double of_jumps =
+      options->kind >= MC_HALTON && integral->may_jump ? UNSEEN_AT_A_JUMP / (double) integral->count : 0;
+
+  return integral->sums.largest * (of_grid + of_jumps);
+}
+
 McIntegralEstimate
 mc_integral_estimate (const McIntegral *integral)
 {
   const McIntegralSums *sums = &integral->sums;
+  const double scale = integral->job.scale;
+  const double volume = integral->volume;
   const double count = (double) integral->count;
   const double deviation = total_of (sums->groups) / count;
-  const double mean = integral->job.shift + deviation;
+  const double mean = integral->job.shift + deviation / scale;
   const double spread = MAX (0, sums->squares - count * deviation * deviation);
   const double variance = integral->job.generator.options.kind >= MC_HALTON ? scramble_variance (integral, deviation)
                           : count > 1                                       ? spread / count / (count - 1)
                                                                             : NAN;
-  const double rounding = ROUNDING * DBL_EPSILON * (fabs (mean) + sqrt (sums->squares / count));
+  const double rounding = ROUNDING * DBL_EPSILON * (fabs (mean) + sqrt (sums->squares / count) / scale);
+  const gboolean is_lopsided = sums->largest * sums->largest > MAX (DOUBTFUL_SHARE, DOUBTFUL_POINTS / count) * spread;
 
-  return (McIntegralEstimate){ .value = integral->volume * mean,
-                               .error = fabs (integral->volume) * hypot (sqrt (variance), rounding),
-                               .squares = integral->volume * integral->volume * (spread + count * mean * mean),
-                               .is_constant = sums->largest_square == 0,
-                               .is_doubtful =
-                                   count >= LEAST_POINTS_TO_DOUBT && sums->largest_square > DOUBTFUL_SHARE * spread };
+  return (McIntegralEstimate){ .value = volume * mean,
+                               .error = fabs (volume)
+                                        * hypot (hypot (sqrt (variance), hidden_error (integral)) / scale, rounding),
+                               .squares = spread * pow (volume / scale, 2) + count * pow (volume * mean, 2),
+                               .is_doubtful = sums->largest > 0 ? is_lopsided : !integral->is_constant && volume != 0 };
 }

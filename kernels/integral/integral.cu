@@ -4,10 +4,11 @@
 #include "kernels/random/sequential.h"
 
 constexpr uint32_t THREADS = 128;
-constexpr int BLOCKS_ON_A_MULTIPROCESSOR = 5;
+constexpr int BLOCKS_ON_A_MULTIPROCESSOR = 4;
 /* Threads share a stretch of points. Those of one thread are this far apart, so that their lowest bytes agree. */
 constexpr uint32_t SPACING = 256;
-constexpr uint32_t STRETCH = MC_BATCH * SPACING;
+/* For programs with many slots. */
+constexpr int SMALL_BATCH = 4;
 constexpr size_t MOST_SPILLED_BYTES = 256 << 20;
 
 /* Hands a thread's values, as they come, to the coordinates of its points. */
@@ -32,8 +33,9 @@ static __device__ __forceinline__ void
 deal_philox (Dealer dealer, uint64_t first)
 {
   const McGeneratorOptions *options = &dealer.job.generator.options;
-  const uint32_t blocks = MC_BATCH / 4 * options->dims * (mc_value_bytes (type) / 4);
+  const uint32_t blocks = dealer.slots.batch / 4 * options->dims * (mc_value_bytes (type) / 4);
 
+  MC_UNROLL_TWICE
   for (uint32_t block = 0; block < blocks; block += mc_value_bytes (type) / 4) {
     union {
       double doubles[4];
@@ -41,7 +43,8 @@ deal_philox (Dealer dealer, uint64_t first)
       uint32_t words[4];
     } four;
     for (int half = 0; half < mc_value_bytes (type) / 4; half++)
-      mc_philox_values (type, options->seed, first / MC_BATCH * blocks + block + half, four.doubles + 2 * half);
+      mc_philox_values (type, options->seed, first / dealer.slots.batch * blocks + block + half,
+                        four.doubles + 2 * half);
     for (int i = 0; i < 4; i++)
       dealer.deal (mc_unit_at (type, &four, i, true));
   }
@@ -54,7 +57,7 @@ load_spaced (const McIntegralJob &job, McSlots slots, uint64_t first)
   const McGeneratorOptions *options = &generator->options;
 
   for (uint32_t dim = 0; dim < options->dims; dim++) {
-    double units[MC_BATCH];
+    double units[MC_MOST_BATCH];
 
     if (job.values != nullptr) {
       MC_FOR_BATCH (const uint64_t row = first + k * SPACING - job.first;
@@ -80,48 +83,51 @@ load_spaced (const McIntegralJob &job, McSlots slots, uint64_t first)
 }
 
 static __device__ __forceinline__ void
-hand_over (McIntegralSums *sums, uint32_t group, double sum, double squares, double largest_square, uint64_t fault)
+hand_over (McIntegralSums *sums, uint32_t group, double sum, double squares, double largest, uint64_t fault)
 {
   squares = mc_team_sum (squares, MC_WARP);
-  largest_square = mc_warp_max (largest_square);
+  largest = mc_warp_max (largest);
   atomicAdd (&sums->groups[group], sum);
   if (fault != 0)
     atomicMax ((unsigned long long *) &sums->fault, fault);
   if (threadIdx.x % MC_WARP == 0) {
     atomicAdd (&sums->squares, squares);
-    atomicMax ((long long *) &sums->largest_square, __double_as_longlong (largest_square));
+    atomicMax ((long long *) &sums->largest, __double_as_longlong (largest));
   }
 }
 
 /* Pseudo-random points are made in one run for each thread, of `turns` batches. Others go a stretch at a time. The
- * slots are in shared memory unless `spills`. */
-template <bool spills>
+ * slots are in shared memory unless `spilled`, which only small batches are. */
+template <int batch>
 static __global__ void
 __launch_bounds__ (THREADS, BLOCKS_ON_A_MULTIPROCESSOR)
     add_points (const __grid_constant__ McIntegralJob job, uint32_t turns, double *spilled)
 {
   const McGeneratorOptions *options = &job.generator.options;
-  const McSlots slots = {
-    (spills ? spilled + (size_t) blockIdx.x * job.slots * MC_BATCH * THREADS : mc_shared) + threadIdx.x, THREADS
-  };
+  const McSlots slots = { (batch == SMALL_BATCH && spilled != nullptr
+                               ? spilled + (size_t) blockIdx.x * job.slots * batch * THREADS
+                               : mc_shared)
+                              + threadIdx.x,
+                          THREADS, batch };
+  constexpr uint32_t stretch = batch * SPACING;
   const bool in_runs = job.values == nullptr && options->kind < MC_HALTON;
   const uint32_t spacing = in_runs ? 1 : SPACING;
-  const uint64_t stride = in_runs ? MC_BATCH : mc_thread_count () * MC_BATCH;
+  const uint64_t stride = in_runs ? batch : mc_thread_count () * batch;
   const size_t thread = mc_thread_index ();
-  uint64_t first = job.first / STRETCH * STRETCH
-                   + (in_runs ? thread * turns * MC_BATCH : thread / SPACING * STRETCH + thread % SPACING);
+  uint64_t first = job.first / stretch * stretch
+                   + (in_runs ? thread * turns * batch : thread / SPACING * stretch + thread % SPACING);
   uint32_t ring[MC_MAX_LAG];
   McCursor cursor = {};
   double sum = 0;
   double squares = 0;
-  double largest_square = 0;
+  double largest = 0;
   uint64_t fault = 0;
 
   if (in_runs && options->kind != MC_PHILOX && first < job.first + job.count)
-    cursor = mc_seek (options->kind, &job.generator, first * options->dims, ring);
+    cursor = mc_seek (options->kind, &job.generator, first * options->dims, ring, 1);
   for (uint32_t turn = 0; turn < turns && first < job.first + job.count; turn++, first += stride) {
     Dealer dealer = { job, slots, 0, 0 };
-    double results[MC_BATCH] = {};
+    double results[batch] = {};
 
 #define DEAL_PHILOX(type) deal_philox<type> (dealer, first)
     if (!in_runs)
@@ -129,35 +135,37 @@ __launch_bounds__ (THREADS, BLOCKS_ON_A_MULTIPROCESSOR)
     else if (options->kind == MC_PHILOX)
       MC_SWITCH_VALUE_TYPE (options->type, DEAL_PHILOX)
     else
-      while (dealer.point < MC_BATCH)
+      while (dealer.point < batch)
         dealer.deal (mc_word_as_unit (options->type, mc_next_word (options->kind, &cursor, options), true));
     mc_evaluate (&job, slots, results);
-    if (first < job.first || first + (MC_BATCH - 1) * spacing >= job.first + job.count)
+    if (first < job.first || first + (batch - 1) * spacing >= job.first + job.count)
       MC_FOR_BATCH (results[k] = first + k * spacing - job.first < job.count ? results[k] : job.shift)
-    MC_FOR_BATCH (mc_add_value (results[k] - job.shift, &sum, &squares, &largest_square))
+    MC_FOR_BATCH (mc_add_value (job.scale * (results[k] - job.shift), &sum, &squares, &largest))
     if (!isfinite (sum))
       MC_FOR_BATCH (fault = mc_note_fault (fault, results[k], first + k * spacing))
   }
-  hand_over (job.sums, threadIdx.x % MC_MAX_SCRAMBLES, sum, squares, largest_square, fault);
+  hand_over (job.sums, threadIdx.x % MC_MAX_SCRAMBLES, sum, squares, largest, fault);
 }
 
 static gboolean
 add (const McDevice *device, const McIntegralJob *job, double /* cost */, GError **error)
 {
   const McGpu *gpu = mc_cuda_use (device);
-  const size_t bytes = (size_t) job->slots * MC_BATCH * THREADS * sizeof (double);
+  const size_t point_bytes = (size_t) job->slots * THREADS * sizeof (double);
+  const int batch = 2 * MC_MOST_BATCH * point_bytes <= gpu->shared_bytes ? MC_MOST_BATCH : SMALL_BATCH;
+  const size_t bytes = batch * point_bytes;
   const bool spills = bytes > gpu->shared_bytes;
-  const size_t stretches = mc_blocks_for (job->first % STRETCH + job->count, STRETCH);
-  const size_t resident =
-      spills ? MIN (MOST_SPILLED_BYTES / bytes, (size_t) gpu->multiprocessors * BLOCKS_ON_A_MULTIPROCESSOR)
-             : gpu->multiprocessors * MIN (BLOCKS_ON_A_MULTIPROCESSOR, gpu->shared_bytes / bytes);
+  const size_t stretches = mc_blocks_for (job->first % (batch * SPACING) + job->count, batch * (int) SPACING);
+  const size_t fitting = spills ? MOST_SPILLED_BYTES / bytes : gpu->multiprocessors * (gpu->shared_bytes / bytes);
+  const size_t resident = MIN (fitting, (size_t) gpu->multiprocessors * BLOCKS_ON_A_MULTIPROCESSOR);
   const size_t at_once = CLAMP (resident / (SPACING / THREADS), 1, stretches);
   const size_t blocks = at_once * (SPACING / THREADS);
   g_auto (McScratch) spilled = {};
 
   return (!spills || mc_scratch_alloc (&spilled, device, blocks * bytes, error))
-         && mc_launch (device, spills ? add_points<true> : add_points<false>, blocks, THREADS, spills ? 0 : bytes,
-                       error, *job, (uint32_t) mc_blocks_for (stretches, (int) at_once), (double *) spilled.data);
+         && mc_launch (device, batch == SMALL_BATCH ? add_points<SMALL_BATCH> : add_points<MC_MOST_BATCH>, blocks,
+                       THREADS, spills ? 0 : bytes, error, *job, (uint32_t) mc_blocks_for (stretches, (int) at_once),
+                       (double *) spilled.data);
 }
 
 const McIntegralBackend MC_THIS_BACKEND (mc_integral) = { add };

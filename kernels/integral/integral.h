@@ -13,10 +13,11 @@ typedef struct {
   /*< private >*/
   McIntegralJob job;
   McSide *box; /* on the host */
-  McScratch instructions, device_box, device_sums;
+  McScratch statements, device_box, device_sums;
   McIntegralSums sums;
   double lost[MC_MAX_SCRAMBLES]; /* to rounding, in adding up the groups */
   guint64 first;
+  gboolean is_constant, may_jump;
 } McIntegral;
 
 /* Clear it even after a failure. */
@@ -30,10 +31,9 @@ gboolean mc_integral_add (McIntegral *integral, const void *values, guint64 firs
 
 typedef struct {
   double value;
-  double error;   /* NaN where the points give none */
-  double squares; /* Σ(volume·f)² */
-  gboolean is_constant;
-  gboolean is_doubtful; /* one point carries so much of the variance that it may well be infinite, or far larger */
+  double error;         /* NaN where the points give none */
+  double squares;       /* Σ(volume·f)² */
+  gboolean is_doubtful; /* one point carries much of the variance, or all gave one value: it may be far larger */
 } McIntegralEstimate;
 
 McIntegralEstimate mc_integral_estimate (const McIntegral *integral);

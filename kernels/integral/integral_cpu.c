@@ -12,7 +12,7 @@ typedef struct {
 
 /* By a point's place in its batch, which repeats with the groups. */
 typedef struct {
-  double sums[GROUPS], squares[GROUPS], largest_squares[GROUPS];
+  double sums[GROUPS], squares[GROUPS], largest[GROUPS];
   uint64_t fault;
 } Lanes;
 
@@ -32,23 +32,24 @@ load_points (McType type, const McIntegralJob *job, const void *values, size_t c
   }
 }
 
-static void
+MC_INLINE void
 add_batch (const McIntegralJob *job, const void *values, uint64_t first, size_t count, McSlots slots,
            Lanes *restrict lanes)
 {
   const double shift = job->shift;
-  double results[MC_BATCH] __attribute__ ((aligned (sizeof (McReal))));
+  const double scale = job->scale;
+  double results[MC_MOST_BATCH] __attribute__ ((aligned (sizeof (McReal))));
   double all = 0;
 
 #define LOAD(type) load_points (type, job, values, count, slots)
   MC_SWITCH_VALUE_TYPE (job->generator.options.type, LOAD)
-  mc_evaluate (job, (McSlots){ slots.values, 1 }, results);
-  for (size_t k = count; k < MC_BATCH; k++)
+  mc_evaluate (job, slots, results);
+  for (size_t k = count; k < MC_MOST_BATCH; k++)
     results[k] = shift;
-  for (int k = 0; k < MC_BATCH; k += GROUPS)
+  for (int k = 0; k < MC_MOST_BATCH; k += GROUPS)
     for (int lane = 0; lane < GROUPS; lane++)
-      mc_add_value (results[k + lane] - shift, &lanes->sums[lane], &lanes->squares[lane],
-                    &lanes->largest_squares[lane]);
+      mc_add_value (scale * (results[k + lane] - shift), &lanes->sums[lane], &lanes->squares[lane],
+                    &lanes->largest[lane]);
   for (int lane = 0; lane < GROUPS; lane++)
     all += lanes->sums[lane];
   for (size_t k = 0; !isfinite (all) && k < count; k++)
@@ -63,25 +64,25 @@ add_points (const void *data, gsize begin, gsize end, int thread G_GNUC_UNUSED)
   const McIntegralJob *job = &work->job;
   const McGeneratorOptions *options = &job->generator.options;
   const size_t point_bytes = (size_t) options->dims * mc_value_bytes (options->type);
-  const size_t chunk = MAX (1, CHUNK_VALUES / MC_BATCH / options->dims) * (size_t) MC_BATCH;
-  g_autofree gpointer room = g_malloc0_n ((size_t) job->slots * MC_BATCH / MC_LANES + 1, sizeof (McReal));
+  const size_t chunk = MAX (1, CHUNK_VALUES / MC_MOST_BATCH / options->dims) * (size_t) MC_MOST_BATCH;
+  g_autofree gpointer room = g_malloc0_n ((size_t) job->slots * MC_MOST_BATCH / MC_LANES + 1, sizeof (McReal));
   double *slots = (double *) (((uintptr_t) room / sizeof (McReal) + 1) * sizeof (McReal));
   g_autofree char *made = job->values == NULL ? g_malloc (chunk * point_bytes) : NULL;
   Lanes lanes = { 0 };
 
-  for (size_t done = begin; done < end; done += MC_BATCH) {
+  for (size_t done = begin; done < end; done += MC_MOST_BATCH) {
     const size_t place = (done - begin) % chunk;
     if (made != NULL && place == 0)
       mc_generate (&work->one_thread, &job->generator, job->first + done, MIN (chunk, end - done), made, NULL);
     add_batch (job, made != NULL ? made + place * point_bytes : (const char *) job->values + done * point_bytes,
-               job->first + done, MIN (MC_BATCH, end - done), (McSlots){ slots, 1 }, &lanes);
+               job->first + done, MIN (MC_MOST_BATCH, end - done), (McSlots){ slots, 1, MC_MOST_BATCH }, &lanes);
   }
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&merging);
   for (int lane = 0; lane < GROUPS; lane++) {
     job->sums->groups[(job->first + begin + lane) % GROUPS] += lanes.sums[lane];
     job->sums->squares += lanes.squares[lane];
-    job->sums->largest_square = MAX (job->sums->largest_square, lanes.largest_squares[lane]);
+    job->sums->largest = MAX (job->sums->largest, lanes.largest[lane]);
   }
   job->sums->fault = MAX (job->sums->fault, lanes.fault);
 }
@@ -92,7 +93,7 @@ add (const McDevice *device, const McIntegralJob *job, double cost, GError **err
   Work work = { *job, *device };
 
   work.one_thread.threads = 1;
-  mc_parallel_for (device, job->count, MC_BATCH, cost, add_points, &work);
+  mc_parallel_for (device, job->count, MC_MOST_BATCH, cost, add_points, &work);
   return TRUE;
 }
 

@@ -1,4 +1,4 @@
-/* An expression as instructions for a machine with one accumulator. Both processors run the same instructions. */
+/* An expression as statements for a machine with one accumulator. Both processors run the same statements. */
 #pragma once
 
 #include "kernels/core/error.h"
@@ -41,7 +41,6 @@ G_BEGIN_DECLS
   X (ERF, "erf", erf (a)) \
   X (ERFC, "erfc", erfc (a))
 #define MC_BINARY_OPERATIONS(X) \
-  X (LOAD, "", b) \
   X (ADD, "", a + b) \
   X (SUBTRACT, "", a - b) \
   X (SUBTRACT_FROM, "", b - a) \
@@ -64,27 +63,35 @@ G_BEGIN_DECLS
 
 #define MC_OPERATION_CODE(code, name, value) MC_OP_##code,
 typedef enum {
-  MC_UNARY_OPERATIONS (MC_OPERATION_CODE) MC_BINARY_OPERATIONS (MC_OPERATION_CODE) MC_OP_STORE
+  MC_UNARY_OPERATIONS (MC_OPERATION_CODE) MC_BINARY_OPERATIONS (MC_OPERATION_CODE)
+      MC_OP_ADD_PRODUCT, /* a + b times a slot */
+  MC_OP_LOAD,            /* of a constant */
+  MC_OP_NONE
 } McOperation;
 
-#define MC_CONSTANT (-1)
+/* In place of a slot. The slots are the variables, and then the temporaries. */
+#define MC_CONSTANT 0xFFFF
+#define MC_NO_SLOT 0xFFFF
 
-/* The slots are the variables, and then the temporaries. */
+/* It may store the accumulator, then load it, and then do one operation. */
 typedef struct __attribute__ ((aligned (16))) {
   double constant;
-  int32_t slot; /* of the operand, or MC_CONSTANT */
   McOperation operation;
-} McInstruction;
+  uint32_t store, load, operand, factor;
+} McStatement;
 
 /* A node with no `left` is a constant or the variable in `slot`. Only binary operations have a `right`. */
 typedef struct McNode {
-  McInstruction does;
+  McOperation operation;
+  uint32_t slot;
+  double constant;
   const struct McNode *left, *right;
 } McNode;
 
 typedef struct {
-  GArray *instructions;
+  GArray *statements;
   uint32_t slots;
+  gboolean is_constant, may_jump;
 } McProgram;
 
 /* Its variables are below `dims`. */

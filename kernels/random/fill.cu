@@ -6,7 +6,9 @@
 constexpr int THREADS = 256;
 /* How many times a thread stores 16 bytes. */
 constexpr int PHILOX_TURNS = 4;
-constexpr int SOBOL_TURNS = 16;
+constexpr int SOBOL_TURNS = 8;
+constexpr int SEQUENTIAL_THREADS = 128;
+constexpr int TILE_WIDTH = MC_WARP + 4;
 
 union __align__ (16) Chunk
 {
@@ -107,26 +109,26 @@ fill_halton (const __grid_constant__ McFillJob job, uint64_t first_point)
   mc_store_halton (type, job.values, point * dims + dim, value, job.generator.is_centred);
 }
 
-/* Each thread makes a run of words, and a warp turns them round in shared memory to store them side by side. */
+/* Each thread makes a run of words, and a warp turns them round in shared memory to store them side by side. The rings
+ * follow the tiles there. */
 template <McGeneratorKind kind, McType type>
 static __global__ void
 fill_sequential (const __grid_constant__ McFillJob job)
 {
-  __shared__ uint32_t tiles[THREADS / 2][MC_WARP + 4];
+  auto *const tiles = (uint32_t (*)[TILE_WIDTH]) mc_shared;
   const uint32_t lane = threadIdx.x % MC_WARP;
   const uint64_t first = (job.first / MC_SUBSTREAM + mc_thread_index () - lane) * MC_SUBSTREAM;
   const bool inside = is_inside<type> (job, first, first + MC_WARP * MC_SUBSTREAM);
   constexpr int sharing = MC_WARP / in_a_chunk<type>;
-  uint32_t ring[kind == MC_LFG ? MC_MAX_LAG : 1];
-  McCursor cursor = mc_seek (kind, &job.generator, first + lane * MC_SUBSTREAM, ring);
+  McCursor cursor = mc_seek (kind, &job.generator, first + lane * MC_SUBSTREAM, tiles[SEQUENTIAL_THREADS] + threadIdx.x,
+                             SEQUENTIAL_THREADS);
 
   for (uint32_t step = 0; step < MC_SUBSTREAM; step += MC_WARP) {
-    __builtin_assume (kind != MC_LFG || cursor.left >= MC_WARP);
     MC_UNROLL
     for (int i = 0; i < MC_WARP; i += 4) {
       Chunk four;
       for (uint32_t &word : four.words)
-        word = mc_next_word (kind, &cursor, &job.generator.options);
+        word = mc_step (kind, &cursor, &job.generator.options);
       *(uint4 *) &tiles[threadIdx.x][i] = *(const uint4 *) &four;
     }
     __syncwarp ();
@@ -173,9 +175,11 @@ launch (const McDevice *device, const McFillJob *job, GError **error)
     return mc_launch_each (device, fill_halton<type>,
                            mc_blocks_for (job->count / options->dims, MC_WARP) * MC_WARP * options->dims, error, *job,
                            point);
+  const size_t blocks = mc_blocks_for (stretches (job, MC_SUBSTREAM), SEQUENTIAL_THREADS);
+  const size_t bytes =
+      (TILE_WIDTH + (options->kind == MC_LFG ? options->lag : 0)) * sizeof (uint32_t) * SEQUENTIAL_THREADS;
 #define LAUNCH_SEQUENTIAL(kind)                                                                                        \
-  launched = mc_launch (device, fill_sequential<kind, type>,                                                           \
-                        mc_blocks_for (stretches (job, MC_SUBSTREAM), THREADS / 2), THREADS / 2, 0, error, *job)
+  launched = mc_launch (device, fill_sequential<kind, type>, blocks, SEQUENTIAL_THREADS, bytes, error, *job)
   MC_SWITCH_SEQUENTIAL (options->kind, LAUNCH_SEQUENTIAL)
   return launched;
 }

@@ -32,7 +32,7 @@ fill_sequential (McGeneratorKind kind, McType type, const McFillJob *job)
 {
   const McFillJob own = *job;
   uint32_t ring[MC_MAX_LAG];
-  McCursor cursor = mc_seek (kind, &own.generator, own.first, ring);
+  McCursor cursor = mc_seek (kind, &own.generator, own.first, ring, 1);
 
   for (size_t i = 0; i < own.count; i++)
     mc_store_word (type, own.values, i, mc_next_word (kind, &cursor, &own.generator.options), true);

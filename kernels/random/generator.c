@@ -42,7 +42,7 @@ mc_generator_length (const McGeneratorOptions *options)
 static GByteArray *
 make_jumps (void)
 {
-  uint32_t jumps[64][MC_TAUS_COMPONENTS][32];
+  uint32_t jumps[64][MC_TAUS_COMPONENTS][32] __attribute__ ((aligned (16)));
 
   for (int component = 0; component < MC_TAUS_COMPONENTS; component++) {
     for (int bit = 0; bit < 32; bit++)

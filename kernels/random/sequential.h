@@ -20,7 +20,8 @@ typedef struct {
   uint32_t taus[MC_TAUS_COMPONENTS], lcg;
   /* Of the lagged generator. */
   uint32_t substream, left, oldest;
-  uint32_t *ring; /* the caller's, of MC_MAX_LAG words */
+  uint32_t *ring;  /* the caller's, of as many words as the lag */
+  uint32_t stride; /* between them */
 } McCursor;
 
 /* L'Ecuyer's three components (Math. Comp. 65, 203), of periods 2^31 − 1, 2^29 − 1 and 2^28 − 1. */
@@ -41,11 +42,12 @@ mc_taus_components (McGeneratorKind kind)
 MC_INLINE uint32_t
 mc_apply_jump (const uint32_t images[32], uint32_t word)
 {
+  const uint32_t *aligned = (const uint32_t *) __builtin_assume_aligned (images, 16);
   uint32_t image = 0;
 
   MC_UNROLL_ON_GPU
   for (int bit = 0; bit < 32; bit++)
-    image ^= word >> bit & 1 ? images[bit] : 0;
+    image ^= aligned[bit] & -(word >> bit & 1);
   return image;
 }
 
@@ -61,23 +63,22 @@ mc_begin_substream (McCursor *cursor, const McGeneratorOptions *options, uint32_
   }
   cursor->lcg = options->state[3] + mixed;
   for (uint32_t i = 0; i < options->lag; i++)
-    cursor->ring[i] = cursor->lcg = MC_LCG_FACTOR * cursor->lcg + MC_LCG_TERM;
+    cursor->ring[i * cursor->stride] = cursor->lcg = MC_LCG_FACTOR * cursor->lcg + MC_LCG_TERM;
   cursor->substream = substream;
   cursor->left = MC_SUBSTREAM;
   cursor->oldest = 0;
 }
 
+/* Within a substream. */
 MC_INLINE uint32_t
-mc_next_word (McGeneratorKind kind, McCursor *cursor, const McGeneratorOptions *options)
+mc_step (McGeneratorKind kind, McCursor *cursor, const McGeneratorOptions *options)
 {
   uint32_t word = 0;
 
-  if (kind == MC_LFG && cursor->left == 0)
-    mc_begin_substream (cursor, options, cursor->substream + 1);
   if (kind != MC_TAUS)
     word = cursor->lcg = MC_LCG_FACTOR * cursor->lcg + MC_LCG_TERM;
   if (kind == MC_LFG) {
-    word = cursor->lcg = cursor->ring[cursor->oldest] += word;
+    word = cursor->lcg = cursor->ring[cursor->oldest * cursor->stride] += word;
     cursor->oldest = cursor->oldest + 1 < options->lag ? cursor->oldest + 1 : 0;
     cursor->left--;
   }
@@ -88,19 +89,29 @@ mc_next_word (McGeneratorKind kind, McCursor *cursor, const McGeneratorOptions *
   return word;
 }
 
+MC_INLINE uint32_t
+mc_next_word (McGeneratorKind kind, McCursor *cursor, const McGeneratorOptions *options)
+{
+  if (kind == MC_LFG && cursor->left == 0)
+    mc_begin_substream (cursor, options, cursor->substream + 1);
+  return mc_step (kind, cursor, options);
+}
+
 /* The next word is then number `position`. */
 MC_INLINE McCursor
-mc_seek (McGeneratorKind kind, const McGenerator *generator, uint64_t position, uint32_t *ring)
+mc_seek (McGeneratorKind kind, const McGenerator *generator, uint64_t position, uint32_t *ring, uint32_t stride)
 {
   const McGeneratorOptions *options = &generator->options;
-  McCursor cursor = { { options->state[0], options->state[1], options->state[2] }, options->state[3], 0, 0, 0, ring };
+  McCursor cursor = {
+    { options->state[0], options->state[1], options->state[2] }, options->state[3], 0, 0, 0, ring, stride
+  };
   uint32_t factor = MC_LCG_FACTOR;
   uint32_t term = MC_LCG_TERM;
 
   if (kind == MC_LFG) {
     mc_begin_substream (&cursor, options, (uint32_t) (position / MC_SUBSTREAM));
     for (uint32_t skipped = 0; skipped < position % MC_SUBSTREAM; skipped++)
-      mc_next_word (kind, &cursor, options);
+      mc_step (kind, &cursor, options);
     return cursor;
   }
   for (const uint32_t *jumps = generator->jumps; position != 0; position /= 2, jumps += MC_TAUS_COMPONENTS * 32) {

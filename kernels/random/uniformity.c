@@ -8,6 +8,8 @@
 #define LEAST_PAIRS_IN_A_CELL 10
 /* −ζ(½)/√(2π): how far, in steps, a random walk overshoots what is seen of it at the steps (Siegmund). */
 #define OVERSHOOT 0.5826
+/* χ² of sparse bins counts the values that share one, and needs enough of those to follow its distribution. */
+#define LEAST_COINCIDENCES 50
 #define FLOAT_LEVELS 0x1p23
 
 gboolean
@@ -67,7 +69,8 @@ test_bins (const uint64_t *counts, uint32_t bins, McType type, double total)
     const double expected = total * (share_below (bin + 1, bins, type) - share_below (bin, bins, type));
     test.statistic += pow ((double) counts[bin] - expected, 2) / expected;
   }
-  test.p = mc_chi_squared_tail (test.statistic, (double) test.freedom);
+  test.p =
+      total * total / bins >= LEAST_COINCIDENCES ? mc_chi_squared_tail (test.statistic, (double) test.freedom) : NAN;
   return test;
 }
 

@@ -62,7 +62,7 @@ def gpu_rates() -> None:
 
 
 def gpu_cuts() -> None:
-    """Restarts that knew nothing would take ln 100 times the mean to reach 99%; the slowest seed is the direct figure."""
+    """The slowest seed stands for 99%. Were the times exponential, 99% would take ln 100 times their mean."""
     for name, (cut, most) in CUTS.items():
         times = []
         for seed in range(SEEDS):
@@ -75,9 +75,8 @@ def gpu_cuts() -> None:
 def gpu_droplets() -> None:
     for name, seconds, most in ("droplet512", 2, -846.959), ("droplet2048", 10, -3336.7733 * 0.999):
         taken, energies = anneal(instance(name), f"time-limit={seconds}")
-        print(
-            f"{name}: {energies.min():.4f} in {taken:.2f} s, at most {most:.4f}: {'met' if energies.min() <= most else 'MISSED'}"
-        )
+        verdict = "met" if energies.min() <= most else "MISSED"
+        print(f"{name}: {energies.min():.4f} in {taken:.2f} s, at most {most:.4f}: {verdict}")
 
 
 def time_to_match(source: str, settings: str, energy: float) -> float:

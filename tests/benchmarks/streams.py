@@ -21,7 +21,7 @@ INTEGRALS = {1: "expression=sin(x) upper=pi/2", 8: f"expression=exp(-({SQUARES})
 
 
 def stream_rate(settings: str, points: float, dims: int = 1) -> float:
-    """Values a second into fakesink, from starting a pipeline to its last value, in a process that is already running."""
+    """Values a second into fakesink, from starting a pipeline to its last value, in a running process."""
     line = f"3 rngsrc {settings} dims={dims} samples={int(points)} ! fakesink"
     seconds = subprocess.check_output([os.path.join(os.environ["GST_MC_BUILD"], "tests", "repeat"), *line.split()])
     return points * dims / float(seconds)

@@ -10,8 +10,8 @@ import warnings
 import h5py
 import numpy as np
 from harness import attribute, command, environment, main, on_both_devices, on_gpu, read, refused, run
-from scipy import stats
 from recurrences import lagged, lcg, philox, take, tausworthe
+from scipy import stats
 
 PSEUDO = ["philox", "lcg", "lfg", "taus", "hybrid"]
 ALL = [*PSEUDO, "halton", "sobol", "halton scramble=true", "sobol scramble=true"]
@@ -54,7 +54,8 @@ def test_far_starts_come_round_to_the_state():
 
 @on_both_devices
 def test_quasi_random_points_are_scipys():
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
         for dims, start, count in (1, 0, 5000), (1111, 0, 300), (7, 70001, 999):
             expected = stats.qmc.Sobol(dims, scramble=False).random(start + count)[start:]
             assert (draw(f"generator=sobol dims={dims} start={start} samples={count}") == expected).all()
@@ -73,7 +74,7 @@ def test_each_scramble_keeps_the_strata():
     for generator, strata in ("sobol", [256, 256]), ("halton", [256, 243]), ("halton base=6", [216, 343]):
         points = draw(f"generator={generator} scramble=true dims=2 samples={32 * 343}").reshape(-1, 32, 2)
         for dim, count in enumerate(strata):
-            assert (np.sort((points[:count, :, dim] * count).astype(int), axis=0).T == np.arange(count)).all()
+            assert (np.arange(count) == np.sort((points[:count, :, dim] * count).astype(int), axis=0).T).all()
         assert len(np.unique(points[0])) == 64
     for generator in "sobol", "halton":
         first = draw(f"generator={generator} scramble=true dims=300 samples=32")
@@ -184,6 +185,11 @@ def test_statistics_are_scipys():
         )
         assert np.allclose([attribute("serial"), attribute("serial_p")], [good, stats.chi2.sf(good, 240)], 1e-9)
         assert abs(attribute("correlation") - np.corrcoef(values[:-1], values[1:])[0, 1]) < 0.3 / math.sqrt(len(values))
+
+
+def test_sparse_bins_give_no_p_value():
+    run("rngsrc samples=100 ! uniformtest num-bins=1e5 ! histsink location=out.h5")
+    assert math.isnan(attribute("chi_squared_p")) and attribute("ks_p") > 0.001
 
 
 def test_philox_has_uniform_p_values():

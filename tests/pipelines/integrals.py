@@ -30,9 +30,7 @@ def integrate_all(jobs):
 
 @on_both_devices
 def test_sine():
-    run(
-        'rngsrc generator=sobol scramble=true samples=1e6 ! mcintegrate expression="sin(x)" upper=pi/2 ! histsink location=out.h5'
-    )
+    run('rngsrc generator=sobol scramble=true ! mcintegrate expression="sin(x)" upper=pi/2 ! histsink location=out.h5')
     value, error = result()
     assert abs(value - 1) < 4 * error < 1e-4 and attribute("error_method") == "scrambles"
     value, error = integrate("sin(x)", "upper=pi/2")
@@ -43,10 +41,16 @@ def test_sine():
 def test_expressions_mean_what_numpys_do():
     run("rngsrc dims=3 samples=1001 ! h5sink location=points.h5")
     x, y, z = read("table/u", "points.h5").T
-    names = "abs sign floor ceil sqrt cbrt exp expm1 log log1p log2 log10 sin cos tan arcsin arccos arctan sinh cosh tanh arcsinh arctanh"
+    names = "abs sign floor ceil sqrt cbrt exp expm1 log log1p log2 log10 sin cos tan"
+    names += " arcsin arccos arctan sinh cosh tanh arcsinh arctanh"
     meanings = {f"{name}(x/1.5)": getattr(np, name)(x / 1.5) for name in names.split()} | {
         "acosh(1+x) + erf(x1) * erfc(x2) - LN(x0)": np.arccosh(1 + x) + special.erf(y) * special.erfc(z) - np.log(x),
         "1/2*x": x / 2,
+        "x1": y,
+        "3+x*x1+x2*2+4*x+x1^2+x^1*(x2-x1)": 3 + x * y + z * 2 + 4 * x + y**2 + x * (z - y),
+        "sin(1024*x-512) + 2*cos(1024*x1-512) + cos(2^40*x2)": np.sin(1024 * x - 512)
+        + 2 * np.cos(1024 * y - 512)
+        + np.cos(2**40 * z),
         "2^3^2*x": 512 * x,
         "-x^2 + 2**-x1": -(x**2) + 2**-y,
         "x-x1-x2 + x/(1+x1)/(1+x2)": x - y - z + x / (1 + y) / (1 + z),
@@ -147,6 +151,23 @@ def test_sobol_converges_faster():
 
 
 @on_both_devices
+def test_errors_allow_for_what_scrambles_cannot_show():
+    jobs = [("x<0.123?exp(x):0", f"generator=sobol samples=16384 seed={seed}") for seed in range(40)]
+    values, errors = integrate_all(jobs).T
+    assert (abs(values - math.expm1(0.123)) < 4 * errors).all()
+    value, error = integrate("x^2", f"generator=sobol type=f32 samples={2**22}")
+    assert 1e-8 < error < 1e-7 and abs(value - 1 / 3) < error
+
+
+@on_both_devices
+def test_any_scale():
+    plain, tiny, huge = integrate_all([(f"{scale}*x", "samples=9999 batch=1000") for scale in (1, 1e-200, 1e200)])
+    assert np.allclose(tiny, plain * 1e-200, 1e-12, 0) and np.allclose(huge, plain * 1e200, 1e-12, 0)
+    whole, pieces = integrate_all([("exp(-700*x)", f"samples=999 batch={batch}") for batch in (0, 2)])
+    assert np.allclose(whole, pieces, 1e-12, 0)
+
+
+@on_both_devices
 def test_an_offset_costs_no_digits():
     value, error = integrate("1e9+x")
     assert abs(value - 1e9 - 0.5) < 4 * error and np.isclose(error, math.sqrt(1 / 12e6), 0.01)
@@ -174,8 +195,8 @@ def test_a_tolerance_stops_the_run():
                 and attribute("tolerance_met")
             )
     run(
-        "rngsrc batch=5000 ! tee name=t ! mcintegrate expression=100*x relative-tolerance=0.01 ! histsink location=out.h5 "
-        "t. ! uniformtest ! histsink location=all.h5"
+        "rngsrc batch=5000 ! tee name=t ! mcintegrate expression=100*x relative-tolerance=0.01 "
+        "! histsink location=out.h5 t. ! uniformtest ! histsink location=all.h5"
     )
     assert attribute("samples") == 16384 and attribute("samples", "all.h5") == 1000000
     value, error = integrate("x<2e-6", "tolerance=1e-3")
@@ -195,6 +216,9 @@ def test_it_says_when_there_is_no_error():
     warned("integratefused expression=x samples=1", "too few points")
     warned("integratefused expression=x^-0.8", "singularity")
     assert attribute("error_is_doubtful")
+    warned("integratefused expression=x^-0.75 tolerance=0.1", "singularity")
+    assert not attribute("tolerance_met") and attribute("samples") == 2**26
+    warned("integratefused expression=exp(-x0^2-x1^2-x2^2) lower=-1e4 upper=1e4", "narrow peak")
     warned("rngsrc ! mcintegrate expression=x tolerance=1e-9", "before the tolerance")
     assert not attribute("tolerance_met")
 
@@ -236,7 +260,7 @@ def test_bad_expressions():
         "(" * 999 + "x": "nested",
         "x+" * 9999 + "x": "5000 operations",
         "(" * 30 + "x" + "?x:1)" * 30: "limit of",
-        "1e200*x": "too large to square",
+        "1e308*(2*x-1)*1.7": "rescale it",
     }
     for expression, cause in causes.items():
         refused(f'integratefused expression="{expression}" ! histsink location=out.h5', cause)
