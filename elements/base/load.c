@@ -7,7 +7,7 @@
 #define ROUND_ROWS 256
 #define GPU_SLICE_BYTES (256 << 20)
 /* Rows that are only streamed go by so fast that the gaps between slices would count. */
-#define GPU_STREAMING_BYTES (768 << 20)
+#define GPU_STREAMING_BYTES (480 << 20)
 #define STREAMING_OPERATIONS_PER_BYTE 8
 /* About a core's cache each, but in all less than malloc would return to the system after every slice. */
 #define THREAD_SLICE_BYTES (1 << 20)
@@ -51,11 +51,10 @@ gst_mc_load_answer (GstQuery *query, GstMcLoad share)
 guint64
 gst_mc_load_slice (const GstMcLoad *load, const McDevice *device)
 {
-  const double room = device->is_gpu
-                          ? (load->operations < STREAMING_OPERATIONS_PER_BYTE * load->bytes && load->host_seconds == 0
-                                 ? GPU_STREAMING_BYTES
-                                 : GPU_SLICE_BYTES)
-                          : MIN ((double) THREAD_SLICE_BYTES * device->threads, CPU_SLICE_BYTES);
+  const gboolean is_streamed =
+      load->operations < STREAMING_OPERATIONS_PER_BYTE * load->bytes && load->host_seconds == 0;
+  const double gpu_room = is_streamed ? GPU_STREAMING_BYTES : GPU_SLICE_BYTES;
+  const double room = device->is_gpu ? gpu_room : MIN ((double) THREAD_SLICE_BYTES * device->threads, CPU_SLICE_BYTES);
   const double seconds = (load->operations + 1) / mc_device_speed (device) + load->host_seconds;
   const double rows = MIN (SLICE_SECONDS / seconds, load->bytes > 0 ? room / load->bytes : G_MAXINT32);
 

@@ -14,7 +14,7 @@
 #define MOST_ASYMMETRY 1e-6
 
 static gboolean
-join (const GstMcModelFile *file, gsize row, gsize column, double *upper, double lower, GError **error)
+join (const GstMcModelFile *file, gsize one, gsize other, double *upper, double lower, GError **error)
 {
   const gint64 *labels = (const gint64 *) file->labels->data;
 
@@ -26,7 +26,7 @@ join (const GstMcModelFile *file, gsize row, gsize column, double *upper, double
     return mc_fail (error, MC_ERROR_INPUT,
                     "the entries for variables %" G_GINT64_FORMAT " and %" G_GINT64_FORMAT
                     " are %g and %g, but problem=%s needs a symmetric or triangular matrix",
-                    labels[row], labels[column], *upper, lower, mc_model_names[file->kind]);
+                    labels[one], labels[other], *upper, lower, mc_model_names[file->kind]);
   return TRUE;
 }
 
@@ -100,9 +100,9 @@ gst_mc_read_market_model (GstMcModelFile *file, char *text, GError **error)
 
 /* In a triangle with its diagonal, stored by rows. */
 static gsize
-triangle_place (gsize size, gsize row, gsize column)
+triangle_place (gsize size, gsize line, gsize along)
 {
-  return row * (2 * size - row + 1) / 2 + column - row;
+  return line * (2 * size - line + 1) / 2 + along - line;
 }
 
 static gboolean

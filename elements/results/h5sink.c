@@ -94,7 +94,7 @@ process (gpointer element, GstMcTable *table, GError **error)
   TableSink *self = element;
   GstMcOutput *output = &self->sink.output;
   const gsize rows_per_problem = gst_mc_schema_count (&self->sink.schema, "samples_per_problem");
-  gconstpointer values[GST_MC_MAX_COLUMNS];
+  gconstpointer values[GST_MC_MAX_COLUMNS] = { 0 };
 
   if (self->kept.kind == GST_MC_PROBLEM)
     return write_problem (output, table, error);

@@ -80,11 +80,11 @@ fill (const McEngine *engine, Triangle triangle, const double *fields, Arrays ar
   for (gsize site = 0; site < triangle.sites; site++)
     arrays.all_up[site] = fields[site] / engine->scale;
   for (gsize block = 0; block < triangle.sites; block += BLOCK) {
-    for (gsize column = block + 1; column < triangle.sites; column++) {
-      for (gsize row = block; row < MIN (block + BLOCK, column); row++) {
-        const double coupling = rounded (engine->precision, *triangle_at (triangle, row, column) / engine->scale);
-        put (&engine->dense, arrays, row, column, coupling);
-        put (&engine->dense, arrays, column, row, coupling);
+    for (gsize other = block + 1; other < triangle.sites; other++) {
+      for (gsize one = block; one < MIN (block + BLOCK, other); one++) {
+        const double coupling = rounded (engine->precision, *triangle_at (triangle, one, other) / engine->scale);
+        put (&engine->dense, arrays, one, other, coupling);
+        put (&engine->dense, arrays, other, one, coupling);
       }
     }
   }

@@ -14,12 +14,6 @@
 /* Of Philox, for a word for each bit of a group. */
 #define MC_GROUP_BLOCKS (MC_GROUP / 4)
 
-#ifdef __CUDACC__
-#define MC_KEEP_LOOP _Pragma ("unroll 1")
-#else
-#define MC_KEEP_LOOP
-#endif
-
 /* Threads that share one piece of work. On the CPU there is one. */
 typedef struct {
   uint32_t rank, size;

@@ -37,7 +37,7 @@ mc_floats_odd (const uint32_t *words)
 MC_INLINE McFloats
 mc_floats_exp2 (McFloats exponent, float ceiling)
 {
-  float power = 0;
+  float power = 0; /* NOLINT(misc-const-correctness): the instruction writes it */
   asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(fminf (exponent, ceiling)));
   return power;
 }

@@ -16,6 +16,7 @@
 #define MC_UNROLL_LOADS _Pragma ("unroll 8")
 #define MC_UNROLL_ON_GPU _Pragma ("unroll")
 #define MC_UNROLL_SMALL _Pragma ("unroll")
+#define MC_KEEP_LOOP _Pragma ("unroll 1")
 #define MC_LANES 1
 #define MC_LANE(value, lane) (value)
 
@@ -36,6 +37,7 @@ typedef uint32_t McWord; /* 32 random bits */
 #define MC_UNROLL_TWICE MC_UNROLL_BY (2)
 #define MC_UNROLL_LOADS
 #define MC_UNROLL_ON_GPU
+#define MC_KEEP_LOOP
 /* For a count that is a small constant in some callers and unknown in others. */
 #define MC_UNROLL_SMALL MC_UNROLL_BY (7)
 #ifdef __AVX512F__

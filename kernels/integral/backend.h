@@ -15,7 +15,7 @@ typedef struct {
   uint64_t fault; /* the number of the first point where f is not finite, with its bits inverted; or 0 */
 } McIntegralSums;
 
-typedef struct {
+typedef struct __attribute__ ((aligned (16))) {
   double lower, width;
 } McSide;
 

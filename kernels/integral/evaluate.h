@@ -107,6 +107,12 @@ mc_evaluate (const McIntegralJob *job, McSlots slots, double *__restrict results
   }
 }
 
+MC_INLINE double
+mc_deviation (const McIntegralJob *job, double value)
+{
+  return job->scale * value - job->scale * job->shift;
+}
+
 /* One lane's sums. */
 MC_INLINE void
 mc_add_value (double deviation, double *sum, double *squares, double *largest)

@@ -227,17 +227,17 @@ parse_level (Parser *parser, int level)
   for (McOperation operation = 0, count = 0; (operation = take_operator (parser, level)) != MC_OP_NONE; count++) {
     if (level == COMPARISON && count > 0)
       return refuse (parser, parser->next - 1, "comparisons are chained; join them with &&");
-    const McNode *right = parse_level (parser, level + 1);
+    const McNode *operand = parse_level (parser, level + 1);
     if (level > BOTH) {
-      node = make (parser, operation, node, right);
+      node = make (parser, operation, node, operand);
       continue;
     }
     const McNode *zero = make_leaf (parser, MC_CONSTANT, 0);
-    right = make (parser, MC_OP_NOT_EQUAL, right, zero);
+    operand = make (parser, MC_OP_NOT_EQUAL, operand, zero);
     /* a || b is 1 unless a is 0 and b is too. */
-    node = level == BOTH ? make (parser, MC_OP_IF, right, node)
+    node = level == BOTH ? make (parser, MC_OP_IF, operand, node)
                          : make (parser, MC_OP_EQUAL,
-                                 make (parser, MC_OP_IF, make (parser, MC_OP_EQUAL, right, zero),
+                                 make (parser, MC_OP_IF, make (parser, MC_OP_EQUAL, operand, zero),
                                        make (parser, MC_OP_EQUAL, node, zero)),
                                  zero);
   }

@@ -11,43 +11,48 @@ constexpr uint32_t SPACING = 256;
 constexpr int SMALL_BATCH = 4;
 constexpr size_t MOST_SPILLED_BYTES = 256 << 20;
 
-/* Hands a thread's values, as they come, to the coordinates of its points. */
-struct Dealer {
-  const McIntegralJob &job;
-  McSlots slots;
-  uint32_t dim, point;
-
-  __device__ __forceinline__ void deal (double unit)
-  {
-    *mc_slot (slots, dim, (int) point) = mc_into_box (job.box[dim], unit);
-    dim++;
-    if (dim == job.generator.options.dims) {
-      dim = 0;
-      point++;
-    }
-  }
-};
-
+/* The blocks of a few points bring their values to the same coordinates as those of the next few. */
 template <McType type>
 static __device__ __forceinline__ void
-deal_philox (Dealer dealer, uint64_t first)
+load_philox (const McIntegralJob &job, McSlots slots, uint64_t first)
 {
-  const McGeneratorOptions *options = &dealer.job.generator.options;
-  const uint32_t blocks = dealer.slots.batch / 4 * options->dims * (mc_value_bytes (type) / 4);
+  constexpr int few = type == MC_FLOAT64 ? 2 : 4;
+  const McGeneratorOptions *options = &job.generator.options;
+  const uint64_t first_block = first / few * options->dims;
+  uint32_t dim = 0;
+  int point = 0;
 
-  MC_UNROLL_TWICE
-  for (uint32_t block = 0; block < blocks; block += mc_value_bytes (type) / 4) {
-    union {
-      double doubles[4];
-      float floats[4];
-      uint32_t words[4];
-    } four;
-    for (int half = 0; half < mc_value_bytes (type) / 4; half++)
-      mc_philox_values (type, options->seed, first / dealer.slots.batch * blocks + block + half,
-                        four.doubles + 2 * half);
-    for (int i = 0; i < 4; i++)
-      dealer.deal (mc_unit_at (type, &four, i, true));
+  MC_KEEP_LOOP
+  for (uint32_t block = 0; block < options->dims; block++) {
+    double *places[few];
+    McSide sides[few];
+
+    for (int i = 0; i < few; i++) {
+      places[i] = mc_slot (slots, dim, point);
+      sides[i] = job.box[dim];
+      dim = dim + 1 < options->dims ? dim + 1 : 0;
+      point += dim == 0;
+    }
+    MC_UNROLL
+    for (int turn = 0; turn < slots.batch / few; turn++) {
+      McChunkOfValues values;
+      mc_philox_values (type, options->seed, first_block + (block + turn * options->dims), &values);
+      for (int i = 0; i < few; i++)
+        places[i][turn * few * THREADS] = mc_into_box (sides[i], mc_unit_at (type, &values, i, true));
+    }
   }
+}
+
+static __device__ __forceinline__ void
+load_sequential (const McIntegralJob &job, McSlots slots, McCursor *cursor)
+{
+  const McGeneratorOptions *options = &job.generator.options;
+
+  MC_KEEP_LOOP
+  for (int point = 0; point < slots.batch; point++)
+    for (uint32_t dim = 0; dim < options->dims; dim++)
+      *mc_slot (slots, dim, point) = mc_into_box (
+          job.box[dim], mc_word_as_unit (options->type, mc_next_word (options->kind, cursor, options), true));
 }
 
 static __device__ __forceinline__ void
@@ -126,21 +131,19 @@ __launch_bounds__ (THREADS, BLOCKS_ON_A_MULTIPROCESSOR)
   if (in_runs && options->kind != MC_PHILOX && first < job.first + job.count)
     cursor = mc_seek (options->kind, &job.generator, first * options->dims, ring, 1);
   for (uint32_t turn = 0; turn < turns && first < job.first + job.count; turn++, first += stride) {
-    Dealer dealer = { job, slots, 0, 0 };
     double results[batch] = {};
 
-#define DEAL_PHILOX(type) deal_philox<type> (dealer, first)
+#define LOAD_PHILOX(type) load_philox<type> (job, slots, first)
     if (!in_runs)
       load_spaced (job, slots, first);
     else if (options->kind == MC_PHILOX)
-      MC_SWITCH_VALUE_TYPE (options->type, DEAL_PHILOX)
+      MC_SWITCH_VALUE_TYPE (options->type, LOAD_PHILOX)
     else
-      while (dealer.point < batch)
-        dealer.deal (mc_word_as_unit (options->type, mc_next_word (options->kind, &cursor, options), true));
+      load_sequential (job, slots, &cursor);
     mc_evaluate (&job, slots, results);
     if (first < job.first || first + (batch - 1) * spacing >= job.first + job.count)
       MC_FOR_BATCH (results[k] = first + k * spacing - job.first < job.count ? results[k] : job.shift)
-    MC_FOR_BATCH (mc_add_value (job.scale * (results[k] - job.shift), &sum, &squares, &largest))
+    MC_FOR_BATCH (mc_add_value (mc_deviation (&job, results[k]), &sum, &squares, &largest))
     if (!isfinite (sum))
       MC_FOR_BATCH (fault = mc_note_fault (fault, results[k], first + k * spacing))
   }

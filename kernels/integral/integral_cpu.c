@@ -13,6 +13,7 @@ typedef struct {
 /* By a point's place in its batch, which repeats with the groups. */
 typedef struct {
   double sums[GROUPS], squares[GROUPS], largest[GROUPS];
+  double results[MC_MOST_BATCH] __attribute__ ((aligned (sizeof (McReal))));
   uint64_t fault;
 } Lanes;
 
@@ -36,19 +37,17 @@ MC_INLINE void
 add_batch (const McIntegralJob *job, const void *values, uint64_t first, size_t count, McSlots slots,
            Lanes *restrict lanes)
 {
-  const double shift = job->shift;
-  const double scale = job->scale;
-  double results[MC_MOST_BATCH] __attribute__ ((aligned (sizeof (McReal))));
+  double *results = lanes->results;
   double all = 0;
 
 #define LOAD(type) load_points (type, job, values, count, slots)
   MC_SWITCH_VALUE_TYPE (job->generator.options.type, LOAD)
   mc_evaluate (job, slots, results);
   for (size_t k = count; k < MC_MOST_BATCH; k++)
-    results[k] = shift;
+    results[k] = job->shift;
   for (int k = 0; k < MC_MOST_BATCH; k += GROUPS)
     for (int lane = 0; lane < GROUPS; lane++)
-      mc_add_value (scale * (results[k + lane] - shift), &lanes->sums[lane], &lanes->squares[lane],
+      mc_add_value (mc_deviation (job, results[k + lane]), &lanes->sums[lane], &lanes->squares[lane],
                     &lanes->largest[lane]);
   for (int lane = 0; lane < GROUPS; lane++)
     all += lanes->sums[lane];
@@ -67,14 +66,14 @@ add_points (const void *data, gsize begin, gsize end, int thread G_GNUC_UNUSED)
   const size_t chunk = MAX (1, CHUNK_VALUES / MC_MOST_BATCH / options->dims) * (size_t) MC_MOST_BATCH;
   g_autofree gpointer room = g_malloc0_n ((size_t) job->slots * MC_MOST_BATCH / MC_LANES + 1, sizeof (McReal));
   double *slots = (double *) (((uintptr_t) room / sizeof (McReal) + 1) * sizeof (McReal));
-  g_autofree char *made = job->values == NULL ? g_malloc (chunk * point_bytes) : NULL;
+  g_autofree char *made = g_malloc (job->values == NULL ? chunk * point_bytes : 1);
   Lanes lanes = { 0 };
 
   for (size_t done = begin; done < end; done += MC_MOST_BATCH) {
     const size_t place = (done - begin) % chunk;
-    if (made != NULL && place == 0)
+    if (job->values == NULL && place == 0)
       mc_generate (&work->one_thread, &job->generator, job->first + done, MIN (chunk, end - done), made, NULL);
-    add_batch (job, made != NULL ? made + place * point_bytes : (const char *) job->values + done * point_bytes,
+    add_batch (job, job->values == NULL ? made + place * point_bytes : (const char *) job->values + done * point_bytes,
                job->first + done, MIN (MC_MOST_BATCH, end - done), (McSlots){ slots, 1, MC_MOST_BATCH }, &lanes);
   }
 

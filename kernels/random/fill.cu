@@ -6,16 +6,10 @@
 constexpr int THREADS = 256;
 /* How many times a thread stores 16 bytes. */
 constexpr int PHILOX_TURNS = 4;
-constexpr int SOBOL_TURNS = 8;
+constexpr int SOBOL_BITS = 4;
+constexpr int SOBOL_TURNS = 1 << SOBOL_BITS;
 constexpr int SEQUENTIAL_THREADS = 128;
 constexpr int TILE_WIDTH = MC_WARP + 4;
-
-union __align__ (16) Chunk
-{
-  uint32_t words[4];
-  float floats[4];
-  double doubles[2];
-};
 
 template <McType type> constexpr int in_a_chunk = type == MC_FLOAT64 ? 2 : 4;
 
@@ -29,7 +23,7 @@ is_inside (const McFillJob &job, uint64_t first, uint64_t end)
 
 template <McType type>
 static __device__ __forceinline__ void
-store_chunk (const McFillJob &job, uint64_t first, const Chunk &chunk, bool inside)
+store_chunk (const McFillJob &job, uint64_t first, const McChunkOfValues &chunk, bool inside)
 {
   const uint64_t index = first - job.first;
 
@@ -37,10 +31,15 @@ store_chunk (const McFillJob &job, uint64_t first, const Chunk &chunk, bool insi
     *(uint4 *) ((char *) job.values + index * mc_value_bytes (type)) = *(const uint4 *) &chunk;
     return;
   }
+  MC_UNROLL
   for (int i = 0; i < in_a_chunk<type>; i++) {
-    if (index + i < job.count && type == MC_FLOAT64)
+    if (index + i >= job.count)
+      continue;
+    if (type == MC_FLOAT64)
       ((double *) job.values)[index + i] = chunk.doubles[i];
-    else if (index + i < job.count)
+    else if (type == MC_FLOAT32)
+      ((float *) job.values)[index + i] = chunk.floats[i];
+    else
       ((uint32_t *) job.values)[index + i] = chunk.words[i];
   }
 }
@@ -56,7 +55,7 @@ fill_philox (const __grid_constant__ McFillJob job)
   MC_UNROLL
   for (int turn = 0; turn < PHILOX_TURNS; turn++) {
     const uint64_t block = first + turn * THREADS + threadIdx.x;
-    Chunk chunk;
+    McChunkOfValues chunk;
     mc_philox_values (type, job.generator.options.seed, block, &chunk);
     store_chunk<type> (job, block * in_a_chunk<type>, chunk, inside);
   }
@@ -74,21 +73,24 @@ fill_sobol (const __grid_constant__ McFillJob job, uint64_t first_point)
   const uint32_t place = ((uint32_t) mc_thread_index () - stretch * chunks) * in_a_chunk<type>;
   const uint64_t point = first_point + stretch * (uint64_t) (SOBOL_TURNS * 256);
   const bool inside = is_inside<type> (job, point * dims, (point + SOBOL_TURNS * 256) * dims);
-  const uint32_t *second[in_a_chunk<type>];
-  uint32_t others[in_a_chunk<type>];
+  uint32_t words[in_a_chunk<type>];
+  uint32_t steps[in_a_chunk<type>][SOBOL_BITS];
   McSobolKey keys[in_a_chunk<type>];
 
   for (uint32_t i = 0, dim = place % dims; i < in_a_chunk<type>; i++, dim = dim + 1 < dims ? dim + 1 : 0) {
-    second[i] = mc_sobol_row (generator, 1, point) + dim;
-    others[i] = generator->sobol[place + i] ^ mc_sobol_share (generator, 2, point, dim);
+    words[i] = generator->sobol[place + i] ^ mc_sobol_share (generator, 1, point, dim);
     keys[i] = mc_sobol_key (generator, scrambles ? place % (MC_MAX_SCRAMBLES * dims) + i : 0);
+    for (int bit = 0; bit < SOBOL_BITS; bit++)
+      steps[i][bit] = mc_sobol_row (generator, 1, (2U << bit) * 256 - 256)[dim];
   }
-  MC_UNROLL_LOADS
+  /* Words are linear in the bits of the point, and counting on changes those up to the lowest that it sets. */
+  MC_UNROLL
   for (uint32_t turn = 0; turn < SOBOL_TURNS; turn++) {
-    Chunk chunk;
+    McChunkOfValues chunk;
     for (int i = 0; i < in_a_chunk<type>; i++) {
-      const uint32_t word = others[i] ^ __ldg (second[i] + turn * dims);
-      mc_store_word (type, &chunk, i, scrambles ? mc_sobol_scramble (word, keys[i]) : word, scrambles);
+      for (int bit = 0; bit < SOBOL_BITS; bit++)
+        words[i] ^= (turn & -turn) == 1U << bit ? steps[i][bit] : 0;
+      mc_store_word (type, &chunk, i, scrambles ? mc_sobol_scramble (words[i], keys[i]) : words[i], scrambles);
     }
     store_chunk<type> (job, point * dims + (turn * 256 * dims + place), chunk, inside);
   }
@@ -126,10 +128,10 @@ fill_sequential (const __grid_constant__ McFillJob job)
   for (uint32_t step = 0; step < MC_SUBSTREAM; step += MC_WARP) {
     MC_UNROLL
     for (int i = 0; i < MC_WARP; i += 4) {
-      Chunk four;
-      for (uint32_t &word : four.words)
+      uint32_t four[4];
+      for (uint32_t &word : four)
         word = mc_step (kind, &cursor, &job.generator.options);
-      *(uint4 *) &tiles[threadIdx.x][i] = *(const uint4 *) &four;
+      *(uint4 *) &tiles[threadIdx.x][i] = make_uint4 (four[0], four[1], four[2], four[3]);
     }
     __syncwarp ();
     MC_UNROLL_LOADS
@@ -137,7 +139,7 @@ fill_sequential (const __grid_constant__ McFillJob job)
       const uint32_t place = lane % sharing * in_a_chunk<type>;
       const uint32_t *words =
           (const uint32_t *) __builtin_assume_aligned (&tiles[threadIdx.x - lane + run][place], 4 * in_a_chunk<type>);
-      Chunk chunk;
+      McChunkOfValues chunk;
       for (int i = 0; i < in_a_chunk<type>; i++)
         mc_store_word (type, &chunk, i, words[i], true);
       store_chunk<type> (job, first + (run * MC_SUBSTREAM + step + place), chunk, inside);

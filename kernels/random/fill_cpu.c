@@ -14,11 +14,7 @@ fill_philox (McType type, const McFillJob *job)
   const uint64_t end = byte + job->count * mc_value_bytes (type);
 
   for (size_t some = 0; byte < end; byte += some, values += some) {
-    union {
-      double doubles[MC_PHILOX_BYTES / 8];
-      float floats[MC_PHILOX_BYTES / 4];
-      uint32_t words[MC_PHILOX_BYTES / 4];
-    } edge;
+    McChunkOfValues edge;
 
     some = MIN (MC_PHILOX_BYTES - byte % 16, end - byte);
     mc_philox_values (type, seed, byte / 16, some == MC_PHILOX_BYTES ? values : (char *) &edge);
@@ -31,7 +27,7 @@ MC_INLINE void
 fill_sequential (McGeneratorKind kind, McType type, const McFillJob *job)
 {
   const McFillJob own = *job;
-  uint32_t ring[MC_MAX_LAG];
+  uint32_t ring[MC_MAX_LAG] = { 0 };
   McCursor cursor = mc_seek (kind, &own.generator, own.first, ring, 1);
 
   for (size_t i = 0; i < own.count; i++)

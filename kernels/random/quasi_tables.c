@@ -107,7 +107,7 @@ GByteArray *
 mc_halton_tables (const McGeneratorOptions *options, gsize *second)
 {
   GByteArray *bytes = g_byte_array_new ();
-  guint32 base = options->base;
+  guint32 base = MAX (2, options->base);
 
   *second = options->dims * sizeof (McRadix);
   g_byte_array_set_size (bytes, *second);

@@ -39,15 +39,22 @@ mc_taus_components (McGeneratorKind kind)
   return kind == MC_HYBRID ? MC_TAUS_COMPONENTS : kind == MC_TAUS ? 2 : 0;
 }
 
+typedef struct __attribute__ ((aligned (16), may_alias)) {
+  uint32_t word[4];
+} McFourWords;
+
 MC_INLINE uint32_t
 mc_apply_jump (const uint32_t images[32], uint32_t word)
 {
-  const uint32_t *aligned = (const uint32_t *) __builtin_assume_aligned (images, 16);
   uint32_t image = 0;
 
   MC_UNROLL_ON_GPU
-  for (int bit = 0; bit < 32; bit++)
-    image ^= aligned[bit] & -(word >> bit & 1);
+  for (int bit = 0; bit < 32; bit += 4) {
+    const McFourWords four = *(const McFourWords *) (images + bit);
+    for (int i = 0; i < 4; i++)
+      if (word >> (bit + i) & 1)
+        image ^= four.word[i];
+  }
   return image;
 }
 

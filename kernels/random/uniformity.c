@@ -33,8 +33,12 @@ mc_chi_squared_tail (double statistic, double freedom)
   if (x < a + 1) {
     double sum = 0;
     double term = 1 / a;
-    for (int k = 1; term > sum * DBL_EPSILON; term *= x / (a + k++))
+    for (int k = 1; k < G_MAXINT; k++) {
       sum += term;
+      term *= x / (a + k);
+      if (term <= sum * DBL_EPSILON)
+        break;
+    }
     return 1 - front * sum;
   }
   double rest = 0;

@@ -95,6 +95,12 @@ mc_store_drawn (McType type, McPhilox drawn, void *values)
 #define MC_PHILOX_VECTORS (MC_LANES == 8 ? 4 : MC_LANES > 1 ? 2 : 1)
 #define MC_PHILOX_BYTES (16 * MC_LANES * MC_PHILOX_VECTORS)
 
+typedef union __attribute__ ((aligned (16))) {
+  uint32_t words[MC_PHILOX_BYTES / 4];
+  float floats[MC_PHILOX_BYTES / 4];
+  double doubles[MC_PHILOX_BYTES / 8];
+} McChunkOfValues;
+
 /* MC_PHILOX_BYTES of values, from the blocks `first` onwards. */
 MC_INLINE void
 mc_philox_values (McType type, uint64_t seed, uint64_t first, void *values)

@@ -21,10 +21,14 @@ INTEGRALS = {1: "expression=sin(x) upper=pi/2", 8: f"expression=exp(-({SQUARES})
 
 
 def stream_rate(settings: str, points: float, dims: int = 1) -> float:
-    """Values a second into fakesink, from starting a pipeline to its last value, in a running process."""
-    line = f"3 rngsrc {settings} dims={dims} samples={int(points)} ! fakesink"
-    seconds = subprocess.check_output([os.path.join(os.environ["GST_MC_BUILD"], "tests", "repeat"), *line.split()])
-    return points * dims / float(seconds)
+    """Values a second into fakesink. The set-up, timed as a stream of one point, is left out."""
+
+    def seconds(samples: int) -> float:
+        line = f"5 rngsrc {settings} dims={dims} samples={samples} ! fakesink"
+        program = os.path.join(os.environ["GST_MC_BUILD"], "tests", "repeat")
+        return float(subprocess.check_output([program, *line.split()]))
+
+    return points * dims / (seconds(int(points)) - seconds(1))
 
 
 def peer_rate(work: Callable[[], Any], count: int, wait: Callable[[], Any] = lambda: None, repeats: int = 10) -> float:

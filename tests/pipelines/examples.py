@@ -36,4 +36,13 @@ def test_hard_glass():
     assert 0 < read("histogram/count", "hard-glass.h5")[0] == attribute("successes", "hard-glass.h5") < 1000
 
 
+def test_ball():
+    run_example("ball.sh")
+    plain, even = (np.loadtxt(f"ball-{name}.csv", delimiter=",", skiprows=1) for name in ("philox", "sobol"))
+    assert (
+        all(abs(value - 8 * np.pi**2 / 15) < 4 * error for _, value, error in (plain, even))
+        and even[2] < plain[2] / 1.5
+    )
+
+
 main(globals())

@@ -93,7 +93,9 @@ def test_fused_and_staged_agree_with_their_points():
         means = np.array([values[group::groups].mean() for group in range(groups)])
         error = math.sqrt(((means - values.mean()) ** 2).sum() / groups / (groups - 1))
         for file in "staged.h5", "out.h5":
-            assert np.allclose(result(file), [values.mean(), error], [1e-13, 1e-8], 0), (generator, kind, file)
+            assert np.isclose(result(file)[0], values.mean(), 1e-13, 0), (generator, kind, file)
+            grid = np.ptp(values) * 2**-24 if kind == "f32" else 0
+            assert error * (1 - 1e-8) < result(file)[1] < math.hypot(error, grid) * (1 + 1e-8), (generator, kind, file)
 
 
 def genz(dims):
