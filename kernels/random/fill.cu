@@ -28,7 +28,8 @@ store_chunk (const McFillJob &job, uint64_t first, const McChunkOfValues &chunk,
   const uint64_t index = first - job.first;
 
   if (inside) {
-    *(uint4 *) ((char *) job.values + index * mc_value_bytes (type)) = *(const uint4 *) &chunk;
+    /* As a plain store, the compiler would split it in order to share the code below. */
+    __stwb ((uint4 *) ((char *) job.values + index * mc_value_bytes (type)), *(const uint4 *) &chunk);
     return;
   }
   MC_UNROLL
