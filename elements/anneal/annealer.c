@@ -120,7 +120,7 @@ prepare (gpointer element, GstBuffer *problem, GError **error)
   if (self->solver == NULL)
     return FALSE;
   self->creator.units = self->effort.reads;
-  self->wave = gst_mc_effort_plan (&self->effort, &self->creator.device, self->solver, 0);
+  self->wave = gst_mc_effort_plan (&self->effort, self->solver, 0);
   self->score = (GstMcScore){ .maximises = self->model.maximise,
                               .has_target = self->score.has_target,
                               .target = self->score.target,
@@ -156,7 +156,7 @@ work_ahead (gpointer element, guint64 first, guint64 *ready, GError **error)
     const gint64 now = g_get_monotonic_time ();
 
     self->began = first == 0 ? now : self->began;
-    *wave = gst_mc_effort_plan (&self->effort, &self->creator.device, self->solver, first);
+    *wave = gst_mc_effort_plan (&self->effort, self->solver, first);
     self->energies = g_renew (double, self->energies, wave->reads);
     if (wave->reads > 0
         && !mc_solver_run (self->solver, wave, self->energies, &(McStop){ stop_requested, self }, error))

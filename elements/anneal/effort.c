@@ -11,9 +11,11 @@
 /* Long enough to repay starting and measuring a wave; or short enough to see a target soon. */
 #define WAVE_SECONDS 0.1
 #define WATCHFUL_WAVE_SECONDS 0.001
-/* Rounds any shorter would spend more time on writing their spins than on finding them. */
-#define FIRST_ROUND_SWEEPS 176
-#define FIRST_ROUND_SECONDS 2.5e-4
+/* The first round makes so many operations for each spin of 32 reads, within limits. Any shorter, and it would spend
+ * more time on handing on its spins than on finding them. */
+#define FIRST_ROUND_OPERATIONS 45000
+#define LEAST_FIRST_SWEEPS 96
+#define MOST_FIRST_SWEEPS 352
 #define LEAST_TEMPERED_SWEEPS 1024
 #define LAST_ROUND_SWEEPS (1 << 22)
 /* With only a time limit, early rounds are a safeguard and the last does the work. */
@@ -97,11 +99,9 @@ weigh_tempering (const GstMcEffort *effort, const McSolver *solver, McWave plain
 
 /* Few reads must not mean that all have fewer sweeps than usual. */
 static double
-first_round_sweeps (const GstMcEffort *effort, double seconds, double growth, guint64 later_rounds)
+first_round_sweeps (const GstMcEffort *effort, double cost, double growth, guint64 later_rounds)
 {
-  const double usual = effort->is_on_gpu
-                           ? CLAMP (FIRST_ROUND_SECONDS / seconds, FIRST_ROUND_SWEEPS, 16 * FIRST_ROUND_SWEEPS)
-                           : FIRST_ROUND_SWEEPS;
+  const double usual = CLAMP (FIRST_ROUND_OPERATIONS / cost, LEAST_FIRST_SWEEPS, MOST_FIRST_SWEEPS);
   return floor (MAX (usual, (double) effort->sweeps / pow (growth, (double) later_rounds)));
 }
 
@@ -112,16 +112,16 @@ plan_round (GstMcEffort *effort, const McSolver *solver, McWave wave, double sec
 
   wave.reads = round_reads (effort, solver, wave);
   const guint64 later_rounds = (effort->reads - wave.first - 1) / wave.reads;
-  const double seconds = mc_solver_seconds (solver, &wave);
-  const double affordable = seconds_left / (effort->slowness * seconds);
+  const double affordable = seconds_left / (effort->slowness * mc_solver_seconds (solver, &wave));
   if (wave.first > 0
       && (affordable < effort->round_sweeps / 2
           || (effort->round_sweeps >= LAST_ROUND_SWEEPS && !effort->has_reads && effort->time_limit == 0)))
     return (McWave){ .first = wave.first };
 
   effort->round_sweeps =
-      wave.first > 0 ? MIN (effort->round_sweeps * growth, effort->time_limit > 0 ? MC_MAX_SWEEPS : LAST_ROUND_SWEEPS)
-                     : first_round_sweeps (effort, seconds, growth, later_rounds);
+      wave.first > 0
+          ? MIN (effort->round_sweeps * growth, effort->time_limit > 0 ? MC_MAX_SWEEPS : LAST_ROUND_SWEEPS)
+          : first_round_sweeps (effort, mc_solver_facts (solver, wave.method).update_cost, growth, later_rounds);
   const gboolean takes_all_time =
       effort->round_sweeps * (1 + growth) > affordable || (later_rounds == 0 && !effort->stops_at_target);
   wave.sweeps = takes_all_time ? MC_MAX_SWEEPS : (guint32) effort->round_sweeps;
@@ -129,14 +129,13 @@ plan_round (GstMcEffort *effort, const McSolver *solver, McWave wave, double sec
 }
 
 McWave
-gst_mc_effort_plan (GstMcEffort *effort, const McDevice *device, const McSolver *solver, guint64 first)
+gst_mc_effort_plan (GstMcEffort *effort, const McSolver *solver, guint64 first)
 {
   const gint64 now = g_get_monotonic_time ();
 
   if (first == 0) {
     effort->deadline = effort->time_limit > 0 ? now + (gint64) (effort->time_limit * G_USEC_PER_SEC) : 0;
     effort->slowness = 1;
-    effort->is_on_gpu = device->is_gpu;
   }
   const double left = effort->deadline > 0 ? (double) (effort->deadline - now) / G_USEC_PER_SEC : INFINITY;
   const McWave wave = { .first = first,

@@ -17,7 +17,7 @@ typedef struct {
   /*< private >*/
   gboolean has_rounds;
   McMethod method;
-  gboolean has_reads, is_on_gpu;
+  gboolean has_reads;
   gint64 deadline;
   double round_sweeps; /* of plain annealing, or the like work in tempering */
   double slowness;     /* of the last wave, against the solver's estimate */
@@ -37,7 +37,7 @@ gst_mc_effort_may_end_early (const GstMcEffort *effort)
 
 /* The wave that begins with read `first`, which has no reads if it is time to stop. Asking for read 0 starts the clock
  * again. */
-McWave gst_mc_effort_plan (GstMcEffort *effort, const McDevice *device, const McSolver *solver, guint64 first);
+McWave gst_mc_effort_plan (GstMcEffort *effort, const McSolver *solver, guint64 first);
 
 void gst_mc_effort_learn (GstMcEffort *effort, const McSolver *solver, const McWave *wave, double seconds);
 

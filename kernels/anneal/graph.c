@@ -105,6 +105,17 @@ order_by_work (gsize variables, const guint32 *work, guint32 *order)
   g_free (sort_falling (order, variables, work));
 }
 
+/* Whole classes, last first, and in every other round from some other place in that cycle. */
+static void
+order_by_colour (gsize variables, guint32 *colours, guint32 count, guint32 round, guint32 *order)
+{
+  const guint32 shift = round % 2 != 0 ? 0 : (round * 0x9E3779B9 >> 16) % count;
+
+  for (gsize variable = 0; variable < variables; variable++)
+    colours[variable] = (colours[variable] + shift) % count;
+  g_free (sort_falling (order, variables, colours));
+}
+
 GArray *
 mc_graph_colour (const McGraph *graph, const guint32 *work, guint32 *order)
 {
@@ -119,7 +130,7 @@ mc_graph_colour (const McGraph *graph, const guint32 *work, guint32 *order)
     if (round == 0)
       order_by_work (graph->variables, work, order);
     else
-      g_free (sort_falling (order, graph->variables, colours));
+      order_by_colour (graph->variables, colours, count, round, order);
     count = colour_greedily (graph, order, colours);
   }
   order_by_work (graph->variables, work, order);

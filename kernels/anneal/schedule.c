@@ -13,6 +13,8 @@
 #define OCTAVES_ABOVE 32
 /* Spins that freeze before most do are kept apart, by how much earlier, in steps of one bin. */
 #define ONSETS (24 * BINS_IN_AN_OCTAVE)
+/* Less is the chance variation of an even model. */
+#define LEAST_ONSET 1.5
 #define GRID 256
 #define CROWDING 0.7
 
@@ -106,8 +108,9 @@ count_gaps (const McModel *model, const McSurvey *survey, const guint32 *minima,
     const double freezing = freezing_point (around[variable], over_spread);
 
     if (gap > 1e-14 * around[variable].sizes) {
-      const int onset =
-          freezing > usual && usual > 0 ? (int) MIN (log2 (freezing / usual) * BINS_IN_AN_OCTAVE, ONSETS - 1) : 0;
+      const int onset = freezing > LEAST_ONSET * usual && usual > 0
+                            ? (int) MIN (log2 (freezing / usual) * BINS_IN_AN_OCTAVE, ONSETS - 1)
+                            : 0;
       Bin *bin =
           &bins[(int) CLAMP (BINS + (log2 (gap) - OCTAVES_ABOVE) * BINS_IN_AN_OCTAVE, 0, BINS - 1) * ONSETS + onset];
       *bin = (Bin){ bin->count + 1, bin->sum + gap, onset };

@@ -160,6 +160,7 @@ mc_solver_facts (const McSolver *solver, McMethod method)
     .reads_at_once = at_once * MC_GROUP,
     .most_reads = most * MC_GROUP,
     .steady_reads = MC_GROUP * (solver->engine.device.is_gpu ? at_once : CLAMP (steady_chains / per_group, 1, most)),
+    .update_cost = (solver->engine.cost + 1) / (solver->engine.sites + 1),
     .tolerance = solver->tolerance
   };
 }

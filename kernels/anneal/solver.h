@@ -42,6 +42,7 @@ typedef struct {
   guint32 temperatures;            /* 0 if it is not prepared for MC_PT */
   gsize reads_at_once, most_reads; /* that fill the device, and a wave's memory */
   gsize steady_reads;              /* like `reads_at_once`, but the same for any number of threads */
+  double update_cost;              /* operations for a spin of 32 reads */
   double tolerance;                /* how far rounding the model's terms may move an objective */
 } McSolverFacts;
 

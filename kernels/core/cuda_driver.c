@@ -3,8 +3,11 @@
 #include "kernels/core/driver.h"
 
 #include <stdatomic.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #define MAX_GPUS 64
+#define LEAST_MAPPED_BYTES (64 << 10)
 /* Freed memory stays in the pool up to this size, so that a steady run never asks the driver for more. */
 #define POOL_KEEPS_BYTES (G_GUINT64_CONSTANT (1) << 30)
 
@@ -163,12 +166,25 @@ upload (const McDevice *device, void *to, const void *from, gsize bytes, GError 
   return mc_cuda_check (cudaMemcpyAsync (to, from, bytes, cudaMemcpyHostToDevice, mc_cuda_use (device)->stream), error);
 }
 
+/* Fresh memory faults page by page, which takes longer than the copy. This is only a hint. */
+static void
+map_pages (void *memory G_GNUC_UNUSED, gsize bytes G_GNUC_UNUSED)
+{
+#ifdef MADV_POPULATE_WRITE
+  const gsize before = (uintptr_t) memory % (gsize) sysconf (_SC_PAGESIZE);
+
+  if (bytes >= LEAST_MAPPED_BYTES)
+    madvise ((char *) memory - before, before + bytes, MADV_POPULATE_WRITE);
+#endif
+}
+
 static gboolean
 download (const McDevice *device, void *to, const void *from, gsize bytes, GError **error)
 {
   cudaStream_t stream = mc_cuda_use (device)->stream;
 
   states[device->gpu].downloaded += bytes;
+  map_pages (to, bytes);
   return mc_cuda_check (cudaMemcpyAsync (to, from, bytes, cudaMemcpyDeviceToHost, stream), error)
          && mc_cuda_check (cudaStreamSynchronize (stream), error);
 }

@@ -35,7 +35,7 @@ load_philox (const McIntegralJob &job, McSlots slots, uint64_t first)
     }
     MC_UNROLL
     for (int turn = 0; turn < slots.batch / few; turn++) {
-      McChunkOfValues values;
+      McChunkOfValues values = {};
       mc_philox_values (type, options->seed, first_block + (block + turn * options->dims), &values);
       for (int i = 0; i < few; i++)
         places[i][turn * few * THREADS] = mc_into_box (sides[i], mc_unit_at (type, &values, i, true));

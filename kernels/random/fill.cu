@@ -29,9 +29,12 @@ store_chunk (const McFillJob &job, uint64_t first, const McChunkOfValues &chunk,
 
   if (inside) {
     /* As a plain store, the compiler would split it in order to share the code below. */
-    __stwb ((uint4 *) ((char *) job.values + index * mc_value_bytes (type)), *(const uint4 *) &chunk);
+    const uint4 words = *(const uint4 *) &chunk;
+    asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"((char *) job.values + index * mc_value_bytes (type)),
+                 "r"(words.x), "r"(words.y), "r"(words.z), "r"(words.w));
     return;
   }
+  /* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): it loses track of the union */
   MC_UNROLL
   for (int i = 0; i < in_a_chunk<type>; i++) {
     if (index + i >= job.count)
@@ -43,6 +46,7 @@ store_chunk (const McFillJob &job, uint64_t first, const McChunkOfValues &chunk,
     else
       ((uint32_t *) job.values)[index + i] = chunk.words[i];
   }
+  /* NOLINTEND(clang-analyzer-core.uninitialized.Assign) */
 }
 
 template <McType type>

@@ -27,7 +27,7 @@ MC_INLINE void
 fill_sequential (McGeneratorKind kind, McType type, const McFillJob *job)
 {
   const McFillJob own = *job;
-  uint32_t ring[MC_MAX_LAG] = { 0 };
+  uint32_t ring[MC_MAX_LAG];
   McCursor cursor = mc_seek (kind, &own.generator, own.first, ring, 1);
 
   for (size_t i = 0; i < own.count; i++)

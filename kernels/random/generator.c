@@ -42,14 +42,15 @@ mc_generator_length (const McGeneratorOptions *options)
 static GByteArray *
 make_jumps (void)
 {
-  uint32_t jumps[64][MC_TAUS_COMPONENTS][32] __attribute__ ((aligned (16)));
+  uint32_t jumps[64][MC_TAUS_COMPONENTS][MC_JUMP_WORDS];
 
   for (int component = 0; component < MC_TAUS_COMPONENTS; component++) {
-    for (int bit = 0; bit < 32; bit++)
-      jumps[0][component][bit] = mc_taus_step (component, 1U << bit);
+    for (uint32_t entry = 0; entry < MC_JUMP_WORDS; entry++)
+      jumps[0][component][entry] = mc_taus_step (component, entry % 16 << entry / 16 * 4);
     for (int power = 1; power < 64; power++)
-      for (int bit = 0; bit < 32; bit++)
-        jumps[power][component][bit] = mc_apply_jump (jumps[power - 1][component], jumps[power - 1][component][bit]);
+      for (int entry = 0; entry < MC_JUMP_WORDS; entry++)
+        jumps[power][component][entry] =
+            mc_apply_jump (jumps[power - 1][component], jumps[power - 1][component][entry]);
   }
   return g_byte_array_append (g_byte_array_new (), (const guint8 *) jumps, sizeof jumps);
 }

@@ -50,7 +50,7 @@ typedef struct {
   McGeneratorOptions options;
   bool is_centred; /* a word stands for the middle of its interval, so that no value is 0 */
   uint32_t scramble_bits;
-  const uint32_t *jumps;  /* [power of two][component][bit]: where so many Tausworthe steps take each bit */
+  const uint32_t *jumps;  /* [power of two][component]: tables for so many Tausworthe steps */
   const uint32_t *sobol;  /* [byte][its value][dimension]: what each byte of a point's number adds to its word */
   const uint32_t *keys;   /* [2][point % 32][dimension], of Sobol scrambles */
   const McRadix *radices; /* for each dimension */

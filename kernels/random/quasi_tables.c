@@ -107,14 +107,14 @@ GByteArray *
 mc_halton_tables (const McGeneratorOptions *options, gsize *second)
 {
   GByteArray *bytes = g_byte_array_new ();
-  guint32 base = MAX (2, options->base);
+  guint32 base = options->base;
 
   *second = options->dims * sizeof (McRadix);
   g_byte_array_set_size (bytes, *second);
   for (guint32 dim = 0; dim < options->dims; dim++, base = next_prime (base)) {
     McRadix radix = { base, 1. / base, 0, (bytes->len - *second) / sizeof (McPermutations) };
 
-    for (guint64 room = G_GUINT64_CONSTANT (1) << 52; room >= base; room /= base, radix.digits++) {
+    for (; pow (base, radix.digits + 1) <= 0x1p52; radix.digits++) {
       if (options->scrambles > 0) {
         const McPermutations permutations = draw_permutations (options, base, dim, radix.digits);
         g_byte_array_append (bytes, (const guint8 *) &permutations, sizeof permutations);

@@ -39,22 +39,17 @@ mc_taus_components (McGeneratorKind kind)
   return kind == MC_HYBRID ? MC_TAUS_COMPONENTS : kind == MC_TAUS ? 2 : 0;
 }
 
-typedef struct __attribute__ ((aligned (16), may_alias)) {
-  uint32_t word[4];
-} McFourWords;
+/* Steps are linear in the bits, so a jump is a table of what each hexadecimal digit becomes. */
+#define MC_JUMP_WORDS (8 * 16)
 
 MC_INLINE uint32_t
-mc_apply_jump (const uint32_t images[32], uint32_t word)
+mc_apply_jump (const uint32_t *images, uint32_t word)
 {
   uint32_t image = 0;
 
   MC_UNROLL_ON_GPU
-  for (int bit = 0; bit < 32; bit += 4) {
-    const McFourWords four = *(const McFourWords *) (images + bit);
-    for (int i = 0; i < 4; i++)
-      if (word >> (bit + i) & 1)
-        image ^= four.word[i];
-  }
+  for (uint32_t digit = 0; digit < 8; digit++)
+    image ^= images[16 * digit + (word >> 4 * digit & 15)];
   return image;
 }
 
@@ -85,6 +80,7 @@ mc_step (McGeneratorKind kind, McCursor *cursor, const McGeneratorOptions *optio
   if (kind != MC_TAUS)
     word = cursor->lcg = MC_LCG_FACTOR * cursor->lcg + MC_LCG_TERM;
   if (kind == MC_LFG) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the lag is at least 2 */
     word = cursor->lcg = cursor->ring[cursor->oldest * cursor->stride] += word;
     cursor->oldest = cursor->oldest + 1 < options->lag ? cursor->oldest + 1 : 0;
     cursor->left--;
@@ -121,13 +117,14 @@ mc_seek (McGeneratorKind kind, const McGenerator *generator, uint64_t position, 
       mc_step (kind, &cursor, options);
     return cursor;
   }
-  for (const uint32_t *jumps = generator->jumps; position != 0; position /= 2, jumps += MC_TAUS_COMPONENTS * 32) {
+  for (const uint32_t *jumps = generator->jumps; position != 0;
+       position /= 2, jumps += MC_TAUS_COMPONENTS * MC_JUMP_WORDS) {
     if (position % 2 != 0) {
       cursor.lcg = factor * cursor.lcg + term;
       MC_UNROLL_ON_GPU
       for (int component = 0; component < MC_TAUS_COMPONENTS; component++)
         if (component < mc_taus_components (kind))
-          cursor.taus[component] = mc_apply_jump (jumps + component * 32, cursor.taus[component]);
+          cursor.taus[component] = mc_apply_jump (jumps + component * MC_JUMP_WORDS, cursor.taus[component]);
     }
     term *= factor + 1;
     factor *= factor;
