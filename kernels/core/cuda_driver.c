@@ -3,6 +3,7 @@
 #include "kernels/core/driver.h"
 
 #include <stdatomic.h>
+#include <stdint.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
