@@ -354,6 +354,15 @@ open_device (GstMcCreator *creator, GError **error)
   return FALSE;
 }
 
+static gboolean
+has_failed (GstMcCreator *creator)
+{
+  GST_OBJECT_LOCK (creator);
+  const gboolean failed = gst_mc_run_has_failed (creator->stage.run);
+  GST_OBJECT_UNLOCK (creator);
+  return failed;
+}
+
 static GstStateChangeReturn
 change_state (GstElement *element, GstStateChange change)
 {
@@ -361,6 +370,12 @@ change_state (GstElement *element, GstStateChange change)
   GstMcCreator *creator = (GstMcCreator *) element;
   g_autoptr (GError) error = NULL;
 
+  /* gst-launch misses an error that comes just before its main loop, and would wait for ever. */
+  if (change == GST_STATE_CHANGE_PAUSED_TO_PLAYING && has_failed (creator)) {
+    error = g_error_new (MC_ERROR, MC_ERROR_INTERRUPTED, "the run failed before it could play");
+    gst_mc_report (creator, NULL, error);
+    return GST_STATE_CHANGE_FAILURE;
+  }
   if (change != GST_STATE_CHANGE_READY_TO_PAUSED)
     return stage_class->change_state (element, change);
 

@@ -235,15 +235,6 @@ handle_query (GstBaseSink *base, GstQuery *query)
   return GST_BASE_SINK_CLASS (gst_mc_sink_parent_class)->query (base, query);
 }
 
-static gboolean
-has_failed (GstMcSink *sink)
-{
-  g_autoptr (GstEvent) start = gst_pad_get_sticky_event (sink->base.sinkpad, GST_EVENT_STREAM_START, 0);
-  g_autoptr (GstMcRun) run = start != NULL ? gst_mc_run_of (start) : NULL;
-
-  return gst_mc_run_has_failed (run);
-}
-
 static GstStateChangeReturn
 change_state (GstElement *element, GstStateChange change)
 {
@@ -252,12 +243,6 @@ change_state (GstElement *element, GstStateChange change)
 
   if (change == GST_STATE_CHANGE_READY_TO_PAUSED && !(gst_mc_start (sink, &error) && begin (sink, &error))) {
     fail (sink, &error);
-    return GST_STATE_CHANGE_FAILURE;
-  }
-  /* gst-launch misses an error that comes just before its main loop, and would wait for ever. */
-  if (change == GST_STATE_CHANGE_PAUSED_TO_PLAYING && has_failed (sink)) {
-    error = g_error_new (MC_ERROR, MC_ERROR_INTERRUPTED, "the run failed before it could play");
-    gst_mc_report (sink, NULL, error);
     return GST_STATE_CHANGE_FAILURE;
   }
   sink->has_played |= change == GST_STATE_CHANGE_PAUSED_TO_PLAYING;

@@ -103,15 +103,16 @@ choose_arithmetic (McEngine *engine, Builder *builder, McEngineRequest request, 
     obstacle = "the bonds between the slices of a sparse model are not whole numbers";
   const gboolean is_light = edges <= MOST_MEAN_UNITS * (double) (2 * survey->couplings + engine->sites);
   const int digits = obstacle == NULL ? digits_for (most) : 0;
-  const gboolean pays = is_light && (request.is_search || (engine->device.is_gpu && digits <= 6));
+  /* In a small model, reads that shared their draws would have too much in common. */
+  const gboolean may_share = request.is_search && engine->sites >= 2 * MC_GROUP;
+  const gboolean pays = is_light && (may_share || (engine->device.is_gpu && digits <= 6));
   if (!mc_engine_choose (engine, survey, request.precision, obstacle, pays, error))
     return FALSE;
 
   engine->sparse.precision = engine->precision;
   if (engine->precision == MC_PACKED) {
     engine->sparse.digits = digits;
-    /* In a small model, drawing for each site takes no longer. */
-    engine->shares_draws = request.is_search && engine->sites >= 2 * MC_GROUP;
+    engine->shares_draws = may_share;
     engine->workspace = engine->shares_draws ? MC_POOL_WORDS (digits, engine->words) * sizeof (guint32) : 0;
     engine->cost =
         PACKED_EDGE_COST * edges + engine->sites * (PACKED_COST + (engine->shares_draws ? 0. : PLANE_COST * digits));

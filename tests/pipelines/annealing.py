@@ -329,11 +329,12 @@ def test_published_answers():
         ("karate.mtx", "problem=maxcut", 61),
         ("G1_strayJ.txt", "problem=maxcut", 11624),
         ("G11.txt", "problem=maxcut", 564),
-        ("droplet128_001.txt", "problem=ising", -210.9333),
     ]
     for name, settings, answer in answers:
         anneal(f"isingsrc location={data_file('ising/' + name)} {settings}")
         assert abs(attribute("best_objective") - answer) < 1e-3, name
+    anneal(f"isingsrc location={data_file('ising/droplet128_001.txt')} problem=ising", "method=pt reads=32")
+    assert abs(attribute("best_objective") + 210.9333) < 1e-3
     anneal(f"isingsrc location={data_file('ising/chimera2048.01.qubo')}", "sweeps=10")
     assert attribute("problem") == "qubo" and set(np.unique(read("table/spins"))) == {0, 1}
     refused(f"isingsrc location={data_file('ising/coo_qubo.qubo')} ! fakesink", "line 11: it is cut short")
