@@ -4,8 +4,12 @@
 set -euo pipefail
 
 glass=(isingsrc chimera=4x4 couplings=normal seed=1)
-gst-launch-1.0 -q "${glass[@]}" ! annealer method=pt reads=32 ! h5sink columns=energy location=hard-glass.txt
-lowest=$(grep -v '^#' hard-glass.txt | LC_ALL=C sort -g | sed -n 1p)
+gst-launch-1.0 -q "${glass[@]}" ! annealer method=pt reads=32 ! histreduce ! histsink location=hard-glass.txt
+# After the header, the bins come lowest first.
+{
+  read -r _
+  read -r lowest _
+} <hard-glass.txt
 
 gst-launch-1.0 -q "${glass[@]}" ! annealer reads=1000 sweeps=500 target="$lowest" \
   ! histreduce column=energy ! histsink location=hard-glass.h5

@@ -17,6 +17,8 @@ if instrumented
   test_environment.set('MC_TEST_SLOWDOWN', '20')
   test_environment.set('MC_TEST_PRELOAD', run_command(cc.cmd_array(), '-print-file-name=libasan.so', check: true).stdout().strip())
   test_environment.set('UBSAN_OPTIONS', 'halt_on_error=1:print_stacktrace=1')
+  # GCC 12 guesses the size of a loaded library's thread-local storage, and its leak check crashes when that is wrong.
+  test_environment.set('ASAN_OPTIONS', 'intercept_tls_get_addr=0')
   test_environment.set('G_SLICE', 'always-malloc')
 endif
 # One at a time: each uses every core, and some check how soon a run stops.
