@@ -5,7 +5,6 @@
 #define SLICE_SECONDS 0.02
 /* Slices that begin at round numbers keep kernels on their aligned paths. */
 #define ROUND_ROWS 256
-#define LEAST_ROUNDED_ROWS 4096
 #define GPU_SLICE_BYTES (256 << 20)
 /* Rows that are only streamed go by so fast that the gaps between slices would count. */
 #define GPU_STREAMING_BYTES (480 << 20)
@@ -61,5 +60,5 @@ gst_mc_load_slice (const GstMcLoad *load, const McDevice *device)
 
   const guint64 slice = (guint64) CLAMP (rows, 1, G_MAXINT32);
 
-  return slice >= LEAST_ROUNDED_ROWS ? slice / ROUND_ROWS * ROUND_ROWS : slice;
+  return slice >= ROUND_ROWS ? slice / ROUND_ROWS * ROUND_ROWS : slice;
 }
