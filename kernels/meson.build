@@ -20,7 +20,9 @@ kernel_sources = files(
   'core/cpu_driver.c',
   'core/device.c',
   'core/error.c',
+  'core/host_memory.c',
   'core/parallel.c',
+  'core/sum.c',
   'core/type.c',
   'histogram/binning.c',
   'histogram/estimate.c',
@@ -37,15 +39,23 @@ kernel_sources = files(
   'random/generator.c',
   'random/quasi_tables.c',
   'random/uniformity.c',
+  'state/agenda.c',
+  'state/catalogue.c',
+  'state/gates.c',
+  'state/rounds.c',
+  'state/shots.c',
+  'state/simplify.c',
+  'state/state.c',
 )
 any_sources = files('anneal/chains_any.c', 'boson/fock_any.c', 'boson/probability_any.c', 'boson/sampler_any.c',
-  'permanent/repeats_any.c', 'permanent/rescale_any.c')
+  'core/sum_any.c', 'permanent/repeats_any.c', 'permanent/rescale_any.c', 'state/double_any.c', 'state/single_any.c')
 # Compiled once for each instruction set.
 simd_sources = any_sources + files('anneal/sweep_cpu.c', 'boson/bmcte_cpu.c', 'histogram/tally_cpu.c',
   'integral/integral_cpu.c', 'permanent/minors_cpu.c', 'permanent/permanent_cpu.c', 'random/fill_cpu.c',
-  'random/uniformity_cpu.c')
+  'random/uniformity_cpu.c', 'state/gates_double_cpu.c', 'state/gates_single_cpu.c')
 cuda_sources = any_sources + files('anneal/sweep.cu', 'boson/bmcte.cu', 'histogram/tally.cu', 'integral/integral.cu',
-  'permanent/minors.cu', 'permanent/permanent.cu', 'random/fill.cu', 'random/uniformity.cu')
+  'permanent/minors.cu', 'permanent/permanent.cu', 'random/fill.cu', 'random/uniformity.cu', 'state/gates_double.cu',
+  'state/gates_single.cu')
 
 kernel_dependencies = [glib, libm, dependency('openmp'), dependency('lapacke'), dependency('openblas', 'blas', include_type: 'system')]
 

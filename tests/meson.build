@@ -37,8 +37,8 @@ endforeach
 
 # Debian's own Python comes first, since ./dev installs the modules for that one.
 python = find_program('/usr/bin/python3', 'python3')
-foreach name : ['annealing', 'boltzmann', 'examples', 'formats', 'generators', 'integrals', 'matrices', 'models', 'patterns',
-  'sampling']
+foreach name : ['annealing', 'boltzmann', 'circuits', 'examples', 'formats', 'generators', 'integrals', 'matrices', 'models', 'patterns',
+  'sampling', 'statefiles', 'states']
   test(name, python, args: files('pipelines' / name + '.py'), suite: 'pipelines', kwargs: test_options)
 endforeach
 

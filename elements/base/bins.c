@@ -130,7 +130,7 @@ check_column (const McBinning *binning, const GstMcColumn *column, GError **erro
                     column->name);
   if (binning->width == 0)
     return mc_fail (error, MC_ERROR_INPUT, "the column '%s' has no values", column->name);
-  if (binning->kind != MC_BINS_MEAN && column->type == MC_COMPLEX128)
+  if (binning->kind != MC_BINS_MEAN && mc_type_is_complex (column->type))
     return mc_fail (error, MC_ERROR_SETTING, "bins=%s cannot sort the complex column '%s'; use bins=mean", kind,
                     column->name);
   if (binning->kind == MC_BINS_LINEAR && binning->width != 1)

@@ -5,13 +5,21 @@ G_DEFINE_ABSTRACT_TYPE (GstMcCreator, gst_mc_creator, gst_mc_stage_get_type ())
 const GstMcSetting gst_mc_creator_settings[] = {
   GST_MC_SETTING (
       "device", GST_MC_TEXT, GstMcCreator, device_name, NULL,
-      "Where the rows are made and later stages run: auto, cpu, cuda or cuda:N; unset, GST_MC_DEVICE or else auto"),
+      "Where it and later stages run: auto, cpu, cuda or cuda:N; unset, with its state if it is given one, or else as "
+      "GST_MC_DEVICE says, or else auto"),
   GST_MC_SETTING ("threads", GST_MC_COUNT, GstMcCreator, threads, "0", "CPU threads; 0 uses every core",
                   .most = MC_MAX_THREADS),
   GST_MC_SETTING ("batch", GST_MC_COUNT, GstMcCreator, batch, "0",
                   "The most rows in a buffer; 0 chooses. It changes no result", .most = G_MAXINT64),
   { 0 },
 };
+
+gboolean
+gst_mc_creator_follow (gpointer creator, GError **error G_GNUC_UNUSED)
+{
+  ((GstMcCreator *) creator)->follows = TRUE;
+  return TRUE;
+}
 
 void
 gst_mc_creator_plan (GstMcCreator *creator, guint64 units, double cost)
@@ -25,7 +33,8 @@ gst_mc_creator_plan (GstMcCreator *creator, guint64 units, double cost)
     return;
   }
   g_autofree char *device = mc_device_describe (&creator->device);
-  gst_mc_schema_set_text (schema, "device", device);
+  if (!creator->follows || *gst_mc_schema_text (schema, "device") == '\0')
+    gst_mc_schema_set_text (schema, "device", device);
   gst_mc_schema_set_count (schema, "samples_per_problem", units);
 }
 
@@ -36,8 +45,30 @@ units_per_slice (const GstMcCreator *creator)
 
   if (creator->stage.output.kind == GST_MC_PROBLEM)
     return 1;
+  if (creator->is_uncut)
+    return creator->units;
   gst_mc_load_add (&load, creator->downstream);
   return MIN (gst_mc_load_slice (&load, &creator->device), creator->batch > 0 ? creator->batch : G_MAXUINT64);
+}
+
+static void
+note_work (GstMcCreator *creator)
+{
+  GstMcRun *run = creator->stage.run;
+
+  if (run->working_since != 0)
+    return;
+  run->working_since = g_get_monotonic_time ();
+  run->setup_seconds = (double) (run->working_since - creator->setting_up_since) / G_USEC_PER_SEC;
+}
+
+static GstFlowReturn
+end_problem (GstMcCreator *creator, GstFlowReturn flow)
+{
+  creator->cut_short |= !mc_may_continue (&creator->stage.stop, NULL);
+  creator->problems_done++;
+  creator->units_done += creator->units;
+  return flow;
 }
 
 static GstFlowReturn
@@ -54,11 +85,7 @@ work_on (GstMcCreator *creator, GstBuffer *problem)
     creator->setting_up_since += gst_mc_stage_wait_while_paused (stage);
     if (!mc_may_continue (&stage->stop, NULL))
       break;
-    if (stage->run->working_since == 0) {
-      stage->run->working_since = g_get_monotonic_time ();
-      stage->run->setup_seconds = (double) (stage->run->working_since - creator->setting_up_since) / G_USEC_PER_SEC;
-    }
-
+    note_work (creator);
     if (info->work_ahead != NULL && !info->work_ahead (creator, first, &ready, &error))
       flow = gst_mc_stage_fail (stage, error);
     else if (ready == 0)
@@ -68,10 +95,7 @@ work_on (GstMcCreator *creator, GstBuffer *problem)
     slice = MIN (units_per_slice (creator), ready);
     flow = gst_mc_stage_process (stage, gst_mc_table_new (&creator->device, problem, first, slice));
   }
-  creator->cut_short |= !mc_may_continue (&stage->stop, NULL);
-  creator->problems_done++;
-  creator->units_done += creator->units;
-  return flow;
+  return end_problem (creator, flow);
 }
 
 static GstFlowReturn
@@ -81,10 +105,18 @@ solve (GstMcCreator *creator, GstBuffer *taken)
   g_autoptr (GstBuffer) problem = taken;
   g_autoptr (GError) error = NULL;
 
-  if (info->prepare == NULL || info->prepare (creator, problem, &error))
+  if (creator->follows && creator->stage.sinkpad != NULL) {
+    creator->device = gst_mc_table_of (problem)->device;
+    creator->device.threads = creator->threads > 0 ? (int) creator->threads : creator->device.threads;
+  }
+  if (info->prepare != NULL && !info->prepare (creator, problem, &error)) {
+    creator->cut_short = TRUE;
+    return gst_mc_stage_fail (&creator->stage, error);
+  }
+  if (creator->stage.output.kind != GST_MC_PROBLEM)
     return work_on (creator, problem);
-  creator->cut_short = TRUE;
-  return gst_mc_stage_fail (&creator->stage, error);
+  note_work (creator);
+  return end_problem (creator, gst_mc_stage_process (&creator->stage, g_steal_pointer (&problem)));
 }
 
 /* A source gives itself an empty buffer, as the signal to begin. */
@@ -97,7 +129,7 @@ take_buffer (GstMcCreator *creator, GstBuffer *taken)
 
   if (creator->stage.sinkpad != NULL)
     return gst_mc_expect_table (buffer, &creator->stage.input, &error) != NULL
-               ? solve (creator, gst_buffer_copy (buffer))
+               ? solve (creator, gst_buffer_make_writable (g_steal_pointer (&buffer)))
                : gst_mc_stage_fail (&creator->stage, error);
   if (creator->own_problems == 0)
     return work_on (creator, NULL);
@@ -341,9 +373,10 @@ open_device (GstMcCreator *creator, GError **error)
 {
   const char *usual = g_getenv ("GST_MC_DEVICE");
 
-  creator->device = *mc_device_host ();
-  if (g_object_class_find_property (G_OBJECT_GET_CLASS (creator), "device") == NULL)
-    return TRUE;
+  creator->follows = g_object_class_find_property (G_OBJECT_GET_CLASS (creator), "device") == NULL
+                     || (creator->follows && creator->device_name == NULL);
+  if (creator->follows)
+    return mc_device_open (&creator->device, "cpu", (int) creator->threads, error);
   const gboolean inherited = creator->device_name == NULL && usual != NULL && *usual != '\0';
   if (creator->device_name == NULL)
     creator->device_name = inherited ? g_intern_string (usual) : "auto";
@@ -380,6 +413,7 @@ change_state (GstElement *element, GstStateChange change)
     return stage_class->change_state (element, change);
 
   creator->setting_up_since = g_get_monotonic_time ();
+  creator->follows = creator->is_uncut = FALSE;
   if (stage_class->change_state (element, change) == GST_STATE_CHANGE_FAILURE)
     return GST_STATE_CHANGE_FAILURE;
   if (open_device (creator, &error) && start_task (creator))

@@ -1,4 +1,5 @@
-/* The base class of elements that make rows: from each problem that arrives or, as a source, from nothing. The work is
+/* The base class of elements that make rows: from each problem that arrives or, as a source, from nothing. One that
+ * takes and gives problems changes each as a stage would. The work is
  * a range of numbered units, which it cuts into slices on a task of its own. Each slice is an empty table that the
  * element's `process` fills or counts, as a stage would. */
 #pragma once
@@ -10,7 +11,9 @@ G_BEGIN_DECLS
 
 typedef struct {
   GstMcStage stage;
-  McDevice device;      /* the host, for an element without gst_mc_creator_settings */
+  McDevice device;      /* its problem's, for an element without gst_mc_creator_settings */
+  gboolean follows;     /* see gst_mc_creator_follow */
+  gboolean is_uncut;    /* set by `start`: a problem takes one slice, however many its units */
   guint64 units;        /* for each problem; set by gst_mc_creator_plan, and `prepare` may change it */
   guint64 own_problems; /* how many a source with `prepare` makes; set by its `describe` */
 
@@ -30,6 +33,10 @@ GType gst_mc_creator_get_type (void);
 
 /* device, threads and batch. */
 extern const GstMcSetting gst_mc_creator_settings[];
+
+/* As `start`, or called from it: unless `device` is given, the element works where its problem is, or as a source on
+ * the CPU. */
+gboolean gst_mc_creator_follow (gpointer creator, GError **error);
 
 /* Called from `describe`: each problem is so many units, of so many operations each. The stage's cost may be revised
  * between slices. */

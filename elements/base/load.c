@@ -5,6 +5,8 @@
 #define SLICE_SECONDS 0.02
 /* Slices that begin at round numbers keep kernels on their aligned paths. */
 #define ROUND_ROWS 256
+/* Rounding a shorter one could halve it. */
+#define LEAST_ROUNDED_ROWS 4096
 #define GPU_SLICE_BYTES (256 << 20)
 /* Rows that are only streamed go by so fast that the gaps between slices would count. */
 #define GPU_STREAMING_BYTES (480 << 20)
@@ -60,5 +62,5 @@ gst_mc_load_slice (const GstMcLoad *load, const McDevice *device)
 
   const guint64 slice = (guint64) CLAMP (rows, 1, G_MAXINT32);
 
-  return slice >= ROUND_ROWS ? slice / ROUND_ROWS * ROUND_ROWS : slice;
+  return slice >= LEAST_ROUNDED_ROWS ? slice / ROUND_ROWS * ROUND_ROWS : slice;
 }

@@ -48,6 +48,12 @@ gst_mc_memory_commit (GstMemory *memory, GError **error)
   return !owner->device.is_gpu || mc_device_upload (&owner->device, owner->data, staged.data, memory->maxsize, error);
 }
 
+void
+gst_mc_memory_forget_copy (GstMemory *memory)
+{
+  mc_scratch_clear (&owner_of (memory)->host_copy);
+}
+
 gconstpointer
 gst_mc_memory_on_host (GstMemory *memory, GError **error)
 {

@@ -1,5 +1,5 @@
-/* GstMemory that lives on a device. It is read-only once it has left the element that filled it, and is copied to the
- * host only when someone maps it there. */
+/* GstMemory that lives on a device. It is read-only while more than one buffer has it, and is copied to the host
+ * only when someone maps it there. */
 #pragma once
 
 #include "kernels/core/device.h"
@@ -17,7 +17,10 @@ gpointer gst_mc_memory_on_device (GstMemory *memory);
 gpointer gst_mc_memory_stage (GstMemory *memory, GError **error);
 gboolean gst_mc_memory_commit (GstMemory *memory, GError **error);
 
-/* Lasts as long as the memory. */
+/* Before its contents change. */
+void gst_mc_memory_forget_copy (GstMemory *memory);
+
+/* Lasts as long as the memory, or until they do. */
 gconstpointer gst_mc_memory_on_host (GstMemory *memory, GError **error);
 
 G_END_DECLS

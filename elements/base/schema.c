@@ -3,7 +3,7 @@
 static const struct {
   const char *media_type, *noun, *source;
 } kinds[] = {
-  { "application/x-mc-problem", "a problem", "a source such as unitarysrc" },
+  { "application/x-mc-problem", "a problem", "a source such as unitarysrc or statesrc" },
   { "application/x-mc-table", "a table of rows", "an element that creates rows, such as modesampler" },
   { "application/x-mc-histogram", "a histogram", "histreduce or a fused element such as bmctefused" },
 };

@@ -136,13 +136,13 @@ take_increment (GstMcStage *stage, GstBuffer **increment, GError **error)
   return TRUE;
 }
 
-static void
-post_findings (GstMcStage *stage, const GstMcTable *increment)
+void
+gst_mc_stage_post_findings (GstMcStage *stage, const char *name, const GstMcTable *table)
 {
-  GstMcSchema findings = { .facts = gst_structure_new_empty (stage->reducer->message) };
+  GstMcSchema findings = { .facts = gst_structure_new_empty (name) };
 
-  gst_mc_schema_set_count (&findings, "samples", increment->first + increment->units);
-  gst_mc_counters_record (&increment->counters, &findings);
+  gst_mc_schema_set_count (&findings, "samples", table->first + table->units);
+  gst_mc_counters_record (&table->counters, &findings);
   gst_element_post_message (&stage->element, gst_message_new_element (GST_OBJECT (stage), findings.facts));
 }
 
@@ -157,7 +157,7 @@ gst_mc_stage_drain (GstMcStage *stage)
   if (increment == NULL)
     return GST_FLOW_OK;
   if (stage->reducer != NULL && stage->reducer->message != NULL)
-    post_findings (stage, gst_mc_table_of (increment));
+    gst_mc_stage_post_findings (stage, stage->reducer->message, gst_mc_table_of (increment));
   const GstFlowReturn flow = gst_pad_push (stage->srcpad, increment);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&stage->counting);
   if (flow == GST_FLOW_OK)

@@ -37,6 +37,9 @@ gboolean gst_mc_stage_reduce (GstMcStage *stage, GstMcBins *bins, const GstMcSch
 gboolean gst_mc_stage_collect (GstMcStage *stage, GstMcBins bins, GstMcCollect collect, const char *message,
                                GError **error);
 
+/* Posts a table's counters on the bus, as an element message of that name. */
+void gst_mc_stage_post_findings (GstMcStage *stage, const char *name, const GstMcTable *table);
+
 /* Called from `process` by a stage whose histogram is good enough, with the table's rows that it did not use. Its
  * result is then complete, and the creator stops unless there is a tee in between. */
 void gst_mc_stage_conclude (GstMcStage *stage, guint64 unused);

@@ -4,13 +4,14 @@
 static const GstMetaInfo *meta_info (void);
 
 static gboolean
-init (GstMeta *meta, gpointer from, GstBuffer *buffer G_GNUC_UNUSED)
+init (GstMeta *meta, gpointer from, GstBuffer *buffer)
 {
   GstMcTable *table = (GstMcTable *) meta;
   const GstMeta header = *meta;
 
   *table = *(const GstMcTable *) from;
   table->meta = header;
+  table->owner = buffer;
   if (table->problem != NULL)
     gst_buffer_ref (table->problem);
   for (int i = 0; i < table->count; i++)
@@ -135,6 +136,45 @@ gpointer
 gst_mc_table_write (GstMcTable *table, const char *name)
 {
   return (gpointer) gst_mc_table_read (table, name);
+}
+
+/* The place of the memory among the buffer's own, or −1 if they have been merged. */
+static int
+place_in_buffer (const GstMcTable *table, const GstMemory *memory)
+{
+  int place = (int) gst_buffer_n_memory (table->owner) - 1;
+
+  while (place >= 0 && gst_buffer_peek_memory (table->owner, place) != memory)
+    place--;
+  return place;
+}
+
+void
+gst_mc_table_replace (GstMcTable *table, const GstMcColumn *column, gpointer data)
+{
+  const int place = gst_mc_columns_find (table->columns, table->count, column->name);
+
+  gst_memory_unref (table->memories[place]);
+  table->columns[place] = *column;
+  table->memories[place] = gst_mc_memory_new (&table->device, data, table->rows * gst_mc_column_bytes (column));
+  gst_buffer_remove_all_memory (table->owner);
+  for (int i = 0; i < table->count; i++)
+    gst_buffer_append_memory (table->owner, gst_memory_ref (table->memories[i]));
+}
+
+gboolean
+gst_mc_table_is_shared (const GstMcTable *table, const char *name)
+{
+  const GstMemory *memory = memory_of (table, name);
+  return !gst_buffer_is_writable (table->owner)
+         || GST_MINI_OBJECT_REFCOUNT_VALUE (memory) > 1 + (place_in_buffer (table, memory) >= 0);
+}
+
+gpointer
+gst_mc_table_edit (GstMcTable *table, const char *name)
+{
+  gst_mc_memory_forget_copy (memory_of (table, name));
+  return gst_mc_table_write (table, name);
 }
 
 gpointer

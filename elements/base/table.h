@@ -1,5 +1,5 @@
-/* The meta of every buffer: rows in named columns, and where they came from. A problem is a table of one row on the
- * host, and a histogram is a table with a row for each bin. */
+/* The meta of every buffer: rows in named columns, and where they came from. A problem is a table of one row, and a
+ * histogram is a table with a row for each bin. */
 #pragma once
 
 #include "elements/base/counters.h"
@@ -16,11 +16,13 @@ typedef struct {
   GstBuffer *problem;   /* NULL where the rows have none */
   McTotals totals;      /* of the rows that a histogram has counted */
   gboolean is_flat;     /* its matrices are known to be as MC_SCALING_FLAT says */
+  gboolean is_ground;   /* its state is known to be |0…0⟩ */
   GstMcCounters counters;
   int count;
   GstMcColumn columns[GST_MC_MAX_COLUMNS];
 
   /*< private >*/
+  GstBuffer *owner;                        /* not a reference */
   gconstpointer paced_by;                  /* the thread that last waited for the device on its account */
   GstMemory *memories[GST_MC_MAX_COLUMNS]; /* our own references: mapping a whole buffer merges its memories */
 } GstMcTable;
@@ -44,6 +46,13 @@ const GstMcColumn *gst_mc_table_column (const GstMcTable *table, const char *nam
  * write to it. */
 gconstpointer gst_mc_table_read (const GstMcTable *table, const char *name);
 gpointer gst_mc_table_write (GstMcTable *table, const char *name);
+
+/* For a writable buffer: gives a column new contents and perhaps a new shape. Takes over `data`. */
+void gst_mc_table_replace (GstMcTable *table, const GstMcColumn *column, gpointer data);
+
+/* Whether another buffer has the same memory for the column, as after a tee. If none has, a stage may `edit` it. */
+gboolean gst_mc_table_is_shared (const GstMcTable *table, const char *name);
+gpointer gst_mc_table_edit (GstMcTable *table, const char *name);
 
 /* To fill a column from the host: write where `stage` says, then `commit`. */
 gpointer gst_mc_table_stage (GstMcTable *table, const char *name, GError **error);

@@ -1,11 +1,10 @@
 #include "elements/formats/h5reader.h"
 #include "elements/formats/hdf5.h"
 
-#define OWN_DATASET "inputs/unitary"
-
 typedef struct {
   hid_t dataset, type_in_memory;
   gboolean is_stack;
+  gboolean is_row; /* a vector that is stored as one */
 } Source;
 
 gboolean
@@ -38,38 +37,66 @@ read_rows (const GstMcMatrixFile *file, gsize first, gsize rows, double *values,
                              size + !source->is_stack, values, error);
 }
 
-static herr_t
-note_matrices (hid_t root, const char *name, const H5L_info_t *link, void *names)
+static gboolean
+read_entries (const GstMcMatrixFile *file, gsize first, gsize count, double *values, GError **error)
 {
+  const Source *source = file->source;
+  const hsize_t start[] = { 0, first, 0 };
+  const hsize_t size[] = { 1, count, 1 };
+  const gsize parts = count * mc_type_size (file->type) / sizeof *values;
+  g_auto (GstMcH5Lock) lock = gst_mc_h5_lock ();
+
+  return gst_mc_h5_read_box (source->dataset, source->type_in_memory, start + !source->is_row, size + !source->is_row,
+                             values, error)
+         && (!file->is_single
+             || gst_mc_h5_check (H5Tconvert (H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE, parts, values, NULL, H5P_DEFAULT),
+                                 MC_ERROR_INPUT, error));
+}
+
+typedef struct {
+  gboolean wants_vectors;
+  GPtrArray *names;
+} Search;
+
+static herr_t
+note_dataset (hid_t root, const char *name, const H5L_info_t *link, void *data)
+{
+  const Search *search = data;
   g_auto (GstMcH5Id) object = link->type == H5L_TYPE_HARD ? H5Oopen (root, name, H5P_DEFAULT) : H5I_INVALID_HID;
 
   if (object >= 0 && H5Iget_type (object) == H5I_DATASET) {
     g_auto (GstMcH5Id) space = H5Dget_space (object);
     const int rank = H5Sget_simple_extent_ndims (space);
-    if (rank == 2 || rank == 3)
-      g_ptr_array_add (names, g_strdup (name));
+    if (rank == 2 || rank == (search->wants_vectors ? 1 : 3))
+      g_ptr_array_add (search->names, g_strdup (name));
   }
   return 0;
 }
 
 static hid_t
-open_dataset (hid_t file, const char *name, GError **error)
+open_dataset (hid_t file, const char *name, gboolean is_vector, GError **error)
 {
+  const char *own = is_vector ? "state" : "inputs/unitary";
+  const char *noun = is_vector ? "vectors" : "matrices";
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
-  hid_t dataset = H5Dopen2 (file, name != NULL ? name : OWN_DATASET, H5P_DEFAULT);
+  hid_t dataset = H5Dopen2 (file, name != NULL ? name : own, H5P_DEFAULT);
 
   if (dataset >= 0)
     return dataset;
-  H5Lvisit (file, H5_INDEX_NAME, H5_ITER_INC, note_matrices, names);
+  if (name == NULL && is_vector && H5Aexists (file, "format_version") > 0) {
+    g_set_error (error, MC_ERROR, MC_ERROR_INPUT, "it is a result file without a state");
+    return dataset;
+  }
+  H5Lvisit (file, H5_INDEX_NAME, H5_ITER_INC, note_dataset, &(Search){ is_vector, names });
   if (name == NULL && names->len == 1)
     return H5Dopen2 (file, names->pdata[0], H5P_DEFAULT);
 
   g_ptr_array_add (names, NULL);
   g_autofree char *list = names->len > 1 ? g_strjoinv (", ", (char **) names->pdata) : g_strdup ("none");
   if (name != NULL)
-    g_set_error (error, MC_ERROR, MC_ERROR_INPUT, "there is no dataset %s; its matrices are: %s", name, list);
+    g_set_error (error, MC_ERROR, MC_ERROR_INPUT, "there is no dataset %s; its %s are: %s", name, noun, list);
   else
-    g_set_error (error, MC_ERROR, MC_ERROR_INPUT, "set dataset to one of its matrices: %s", list);
+    g_set_error (error, MC_ERROR, MC_ERROR_INPUT, "set dataset to one of its %s: %s", noun, list);
   return dataset;
 }
 
@@ -99,8 +126,11 @@ choose_type (GstMcMatrixFile *file, Source *source, GError **error)
   if (class != H5T_INTEGER && class != H5T_FLOAT && class != H5T_ENUM && (real == NULL || imaginary == NULL))
     return mc_fail (error, MC_ERROR_INPUT, "the dataset holds neither real numbers nor pairs named r and i");
   file->type = class == H5T_COMPOUND ? MC_COMPLEX128 : MC_FLOAT64;
-  source->type_in_memory =
-      class == H5T_COMPOUND ? gst_mc_h5_complex_type (H5T_NATIVE_DOUBLE, real, imaginary) : gst_mc_h5_type (MC_FLOAT64);
+  file->is_single =
+      H5Tget_size (stored) <= mc_type_size (file->type) / 2 && (class == H5T_FLOAT || class == H5T_COMPOUND);
+  /* HDF5 widens a plain array far faster than the members of a compound. */
+  const hid_t part = file->is_vector && file->is_single ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+  source->type_in_memory = class == H5T_COMPOUND ? gst_mc_h5_complex_type (part, real, imaginary) : H5Tcopy (part);
   return TRUE;
 }
 
@@ -114,17 +144,18 @@ gst_mc_h5_open_matrices (GstMcMatrixFile *file, const char *dataset, GError **er
 
   file->source = source;
   file->close = close_source;
-  file->read = read_rows;
+  file->read = file->is_vector ? read_entries : read_rows;
   g_auto (GstMcH5Id) root = gst_mc_h5_open (file->location, error);
   if (root < 0)
     return FALSE;
-  source->dataset = open_dataset (root, dataset, error);
+  source->dataset = open_dataset (root, dataset, file->is_vector, error);
   if (source->dataset < 0)
     return FALSE;
 
   g_auto (GstMcH5Id) space = H5Dget_space (source->dataset);
   const int rank = H5Sget_simple_extent_dims (space, extent, NULL);
   source->is_stack = rank == 3;
+  source->is_row = rank == 2 && extent[0] == 1;
   return gst_mc_matrix_file_set_shape (file, rank, (const guint64[]){ extent[0], extent[1], extent[2] }, error)
          && choose_type (file, source, error);
 }

@@ -99,9 +99,10 @@ hid_t
 gst_mc_h5_type (McType type)
 {
   const hid_t plain[MC_TYPES] = {
-    [MC_INT8] = H5T_NATIVE_INT8,     [MC_INT16] = H5T_NATIVE_INT16,   [MC_INT32] = H5T_NATIVE_INT32,
-    [MC_UINT32] = H5T_NATIVE_UINT32, [MC_FLOAT32] = H5T_NATIVE_FLOAT, [MC_INT64] = H5T_NATIVE_INT64,
-    [MC_UINT64] = H5T_NATIVE_UINT64, [MC_FLOAT64] = H5T_NATIVE_DOUBLE
+    [MC_INT8] = H5T_NATIVE_INT8,        [MC_INT16] = H5T_NATIVE_INT16,    [MC_INT32] = H5T_NATIVE_INT32,
+    [MC_UINT32] = H5T_NATIVE_UINT32,    [MC_FLOAT32] = H5T_NATIVE_FLOAT,  [MC_INT64] = H5T_NATIVE_INT64,
+    [MC_UINT64] = H5T_NATIVE_UINT64,    [MC_FLOAT64] = H5T_NATIVE_DOUBLE, [MC_COMPLEX64] = H5T_NATIVE_FLOAT,
+    [MC_COMPLEX128] = H5T_NATIVE_DOUBLE
   };
 
   if (type == MC_TEXT) {
@@ -110,5 +111,5 @@ gst_mc_h5_type (McType type)
     H5Tset_cset (text, H5T_CSET_UTF8);
     return text;
   }
-  return type == MC_COMPLEX128 ? gst_mc_h5_complex_type (H5T_NATIVE_DOUBLE, "r", "i") : H5Tcopy (plain[type]);
+  return mc_type_is_complex (type) ? gst_mc_h5_complex_type (plain[type], "r", "i") : H5Tcopy (plain[type]);
 }

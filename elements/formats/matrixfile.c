@@ -11,11 +11,24 @@
 #include <string.h>
 #include <unistd.h>
 
+static gboolean
+set_length (GstMcMatrixFile *file, int rank, const guint64 *shape, GError **error)
+{
+  if (rank != 1 && (rank != 2 || (shape[0] != 1 && shape[1] != 1)))
+    return mc_fail (error, MC_ERROR_INPUT, "the array has %d axes, but a vector has 1, or is one row or column", rank);
+  file->count = file->columns = 1;
+  file->rows = rank == 1 ? shape[0] : shape[0] * shape[1];
+  return file->rows <= G_MAXSIZE / (2 * sizeof (long double))
+         || mc_fail (error, MC_ERROR_INPUT, "the array claims an impossible size");
+}
+
 gboolean
 gst_mc_matrix_file_set_shape (GstMcMatrixFile *file, int rank, const guint64 *shape, GError **error)
 {
   gsize bytes = 2 * sizeof (long double);
 
+  if (file->is_vector)
+    return set_length (file, rank, shape, error);
   if (rank != 2 && rank != 3)
     return mc_fail (error, MC_ERROR_INPUT, "the array has %d %s, but a matrix has 2 and a stack of matrices 3", rank,
                     rank == 1 ? "axis" : "axes");
@@ -75,20 +88,34 @@ open_format (GstMcMatrixFile *file, const char *dataset, GError **error)
 
   g_autofree char *text = gst_mc_read_text (file->location, error);
   return text != NULL
-         && (gst_mc_is_market (file->location, text) ? gst_mc_market_open_matrices
-                                                     : gst_mc_text_open_matrices) (file, text, error);
+         && (!file->is_vector && gst_mc_is_market (file->location, text)
+                 ? gst_mc_market_open_matrices
+                 : gst_mc_text_open_matrices) (file, text, error);
 }
 
-GstMcMatrixFile *
-gst_mc_matrix_file_open (const char *location, const char *dataset, GError **error)
+static GstMcMatrixFile *
+open_file (const char *location, const char *dataset, gboolean is_vector, GError **error)
 {
   g_autoptr (GstMcMatrixFile) file = g_new0 (GstMcMatrixFile, 1);
 
+  file->is_vector = is_vector;
   file->location = g_strdup (location);
   if (open_format (file, dataset, error))
     return g_steal_pointer (&file);
   g_prefix_error (error, "cannot read %s: ", location);
   return NULL;
+}
+
+GstMcMatrixFile *
+gst_mc_matrix_file_open (const char *location, const char *dataset, GError **error)
+{
+  return open_file (location, dataset, FALSE, error);
+}
+
+GstMcMatrixFile *
+gst_mc_vector_file_open (const char *location, const char *dataset, GError **error)
+{
+  return open_file (location, dataset, TRUE, error);
 }
 
 void
@@ -126,8 +153,10 @@ check_finite (const GstMcMatrixFile *file, gsize first, gsize rows, const double
   }
   for (gsize i = 0; overflows >> 63 && i < rows * per_row; i++)
     if (!isfinite (values[i]))
-      return mc_fail (error, MC_ERROR_INPUT, "entry [%zu, %zu] of matrix %zu is %g", (first + i / per_row) % file->rows,
-                      i % per_row * file->columns / per_row, (first + i / per_row) / file->rows, values[i]);
+      return file->is_vector ? mc_fail (error, MC_ERROR_INPUT, "entry %zu is %g", first + i / per_row, values[i])
+                             : mc_fail (error, MC_ERROR_INPUT, "entry [%zu, %zu] of matrix %zu is %g",
+                                        (first + i / per_row) % file->rows, i % per_row * file->columns / per_row,
+                                        (first + i / per_row) / file->rows, values[i]);
   return TRUE;
 }
 

@@ -13,9 +13,11 @@ typedef struct GstMcMatrixFile GstMcMatrixFile;
 struct GstMcMatrixFile {
   gsize count, rows, columns;
   McType type;         /* MC_FLOAT64 or MC_COMPLEX128 */
+  gboolean is_single;  /* the file has floats of at most 32 bits */
   gboolean is_guessed; /* n rows of 2n unnamed numbers, read as real and imaginary parts in turn */
 
   /*< private >*/
+  gboolean is_vector;
   char *location;
   int descriptor;
   struct stat opened;
@@ -26,6 +28,8 @@ struct GstMcMatrixFile {
 
 /* `dataset` is for HDF5, and may be NULL where the choice is plain. Errors begin with the location. */
 GstMcMatrixFile *gst_mc_matrix_file_open (const char *location, const char *dataset, GError **error);
+/* The same for a file of one vector, which is given as a matrix of one column. */
+GstMcMatrixFile *gst_mc_vector_file_open (const char *location, const char *dataset, GError **error);
 void gst_mc_matrix_file_free (GstMcMatrixFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstMcMatrixFile, gst_mc_matrix_file_free)
 
@@ -40,7 +44,7 @@ gboolean gst_mc_matrix_file_read (const GstMcMatrixFile *file, gsize first_row, 
 /* Fails for a guessed file, with advice. For callers that have no way to check the guess. */
 gboolean gst_mc_matrix_file_require_certain (const GstMcMatrixFile *file, GError **error);
 
-/* For the formats: takes the shape of an array of 2 or 3 axes, or takes over all of its values. */
+/* For the formats: takes the shape of an array, or takes over all of its values. */
 gboolean gst_mc_matrix_file_set_shape (GstMcMatrixFile *file, int rank, const guint64 *shape, GError **error);
 void gst_mc_matrix_file_hold (GstMcMatrixFile *file, McType type, double *values);
 

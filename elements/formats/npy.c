@@ -154,7 +154,7 @@ parse_header (GstMcMatrixFile *file, const char *header, GError **error)
   g_auto (GStrv) axes = gst_mc_split_list (shape);
   for (guint axis = 0; axis < G_N_ELEMENTS (lengths) && axes[axis] != NULL; axis++)
     lengths[axis] = g_ascii_strtoull (axes[axis], NULL, 10);
-  array->column_major = g_str_equal (order, "True");
+  array->column_major = !file->is_vector && g_str_equal (order, "True");
   return parse_type (array, type, error)
          && gst_mc_matrix_file_set_shape (file, (int) g_strv_length (axes), lengths, error);
 }
@@ -179,6 +179,7 @@ gst_mc_npy_open_matrices (GstMcMatrixFile *file, GError **error)
       || !parse_header (file, header, error))
     return FALSE;
   file->type = array->kind == 'c' ? MC_COMPLEX128 : MC_FLOAT64;
+  file->is_single = (array->kind == 'c' && array->entry_bytes <= 8) || (array->kind == 'f' && array->entry_bytes <= 4);
   array->offset = header_at + header_bytes;
 
   const gsize needed = file->count * file->rows * file->columns * array->entry_bytes;

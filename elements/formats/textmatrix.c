@@ -72,11 +72,15 @@ gst_mc_text_open_matrices (GstMcMatrixFile *file, char *text, GError **error)
 
   const gboolean has_parts = columns.imaginary->len > 0;
   const gsize width = has_parts ? columns.real->len : reader.width - columns.stacked;
-  file->is_guessed = !has_parts && !reader.is_complex && width == 2 * rows;
+  file->is_guessed = !file->is_vector && !has_parts && !reader.is_complex && width == 2 * rows;
   const gsize size = file->is_guessed ? rows : width;
   if (has_parts && reader.is_complex)
     return mc_fail (error, MC_ERROR_INPUT, "it has complex numbers in its columns of real and imaginary parts");
-  if (size == 0 || (columns.stacked ? rows % size != 0 : rows != size))
+  if (file->is_vector && rows > 1 && width != 1)
+    return mc_fail (error, MC_ERROR_INPUT,
+                    "it has %zu columns, but a vector has one; name real and imaginary parts in a header such as re,im",
+                    width);
+  if (!file->is_vector && (size == 0 || (columns.stacked ? rows % size != 0 : rows != size)))
     return mc_fail (error, MC_ERROR_INPUT,
                     "line %d: it ends after %zu rows of %zu entries, but a matrix must be square", reader.line, rows,
                     size);
@@ -86,5 +90,7 @@ gst_mc_text_open_matrices (GstMcMatrixFile *file, char *text, GError **error)
   for (gsize i = 0; !is_complex && i < rows * width; i++)
     values[i] = values[2 * i];
   gst_mc_matrix_file_hold (file, is_complex || file->is_guessed ? MC_COMPLEX128 : MC_FLOAT64, values);
+  if (file->is_vector)
+    return gst_mc_matrix_file_set_shape (file, 2, (const guint64[]){ rows, width }, error);
   return gst_mc_matrix_file_set_shape (file, 3, (const guint64[]){ rows / size, size, size }, error);
 }

@@ -197,6 +197,13 @@ parse_cell (const char *cell, McComplex *number, gboolean *is_complex)
   return end != sign + 1 && is_unit (end);
 }
 
+gboolean
+gst_mc_parse_complex (const char *text, McComplex *number)
+{
+  g_autofree char *copy = g_strdup (text);
+  return parse_cell (trim (copy), number, &(gboolean){ FALSE });
+}
+
 /* A comma that has not separated cells is a decimal comma. Between semicolons, a point is in the same doubt. */
 static gboolean
 parse_number (GstMcTextReader *reader, const char *cell, McComplex *number)

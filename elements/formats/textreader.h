@@ -42,6 +42,9 @@ gboolean gst_mc_text_reader_check_marks (const GstMcTextReader *reader, GError *
 
 gboolean gst_mc_text_is_number (const char *cell);
 
+/* Reads a number typed as a, bj or a+bj. */
+gboolean gst_mc_parse_complex (const char *text, McComplex *number);
+
 /* A file's text. Errors do not name the file. */
 char *gst_mc_read_text (const char *location, GError **error);
 

@@ -87,8 +87,8 @@ add_names (GstMcTextWriter *writer, const GstMcColumn *column)
     if (has_labels)
       add_labelled_name (writer, column, index);
     else
-      add_name (writer, column, index, column->type == MC_COMPLEX128 ? "_re" : "");
-    if (column->type == MC_COMPLEX128)
+      add_name (writer, column, index, mc_type_is_complex (column->type) ? "_re" : "");
+    if (mc_type_is_complex (column->type))
       add_name (writer, column, index, "_im");
   }
 }
@@ -129,7 +129,7 @@ add_value (GString *text, McType type, gconstpointer values, gsize index)
     add_signed (text, ((const gint32 *) values)[index]);
   else if (type == MC_UINT32)
     add_digits (text, ((const guint32 *) values)[index]);
-  else if (type == MC_FLOAT32)
+  else if (type == MC_FLOAT32 || type == MC_COMPLEX64)
     g_string_append (text, g_ascii_formatd (real, sizeof real, "%.9g", ((const float *) values)[index]));
   else if (type == MC_INT64)
     add_signed (text, ((const gint64 *) values)[index]);
@@ -142,7 +142,7 @@ add_value (GString *text, McType type, gconstpointer values, gsize index)
 static void
 add_row (GstMcTextWriter *writer, const GstMcColumn *column, gconstpointer values, gsize row)
 {
-  const gsize numbers = gst_mc_column_width (column) * (column->type == MC_COMPLEX128 ? 2 : 1);
+  const gsize numbers = gst_mc_column_width (column) * (mc_type_is_complex (column->type) ? 2 : 1);
 
   for (gsize index = row * numbers; index < (row + 1) * numbers; index++) {
     add_value (writer->text, column->type, values, index);

@@ -4,8 +4,9 @@
  * columns=modes,permanent
  */
 #include "elements/base/load.h"
+#include "elements/formats/blocked.h"
 #include "elements/results/elements.h"
-#include "elements/results/sink.h"
+#include "elements/results/statewriter.h"
 
 /* Rough, and only to keep slices short. */
 #define TEXT_SECONDS_PER_BYTE 3e-8
@@ -13,6 +14,7 @@
 typedef struct {
   GstMcSink sink;
   const char *names;
+  int layout;
   GstMcSchema kept; /* has no facts */
 } TableSink;
 
@@ -20,8 +22,24 @@ static const GstMcSetting settings[] = {
   GST_MC_LOCATION_SETTING,
   GST_MC_SETTING ("columns", GST_MC_TEXT, TableSink, names, NULL,
                   "The columns to write, as in modes,weight; unset, all"),
+  GST_MC_LAYOUT_SETTING (TableSink),
   { 0 },
 };
+
+static gboolean
+start (gpointer element, GError **error G_GNUC_UNUSED)
+{
+  TableSink *self = element;
+
+  self->sink.is_raw = gst_mc_is_blocked (self->layout, self->sink.location);
+  return TRUE;
+}
+
+static gboolean
+has_state (const GstMcSchema *schema)
+{
+  return schema->kind == GST_MC_PROBLEM && gst_mc_schema_find (schema, "state") != NULL;
+}
 
 static gboolean
 choose_columns (TableSink *self, const GstMcSchema *schema, GError **error)
@@ -47,6 +65,8 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
   TableSink *self = element;
   const GstMcOutput *output = &self->sink.output;
 
+  if (self->sink.is_raw && !has_state (schema))
+    return mc_fail (error, MC_ERROR_INPUT, "qsim's layout is only for states");
   self->kept = *schema;
   self->kept.facts = NULL;
   if (self->names != NULL && !choose_columns (self, schema, error))
@@ -96,6 +116,8 @@ process (gpointer element, GstMcTable *table, GError **error)
   const gsize rows_per_problem = gst_mc_schema_count (&self->sink.schema, "samples_per_problem");
   gconstpointer values[GST_MC_MAX_COLUMNS] = { 0 };
 
+  if (has_state (&self->kept))
+    return gst_mc_state_write (&self->sink, table, error);
   if (self->kept.kind == GST_MC_PROBLEM)
     return write_problem (output, table, error);
   for (int i = 0; i < self->kept.count; i++) {
@@ -124,6 +146,7 @@ const GstMcInfo gst_mc_h5sink = {
   .size = sizeof (TableSink),
   .takes = GST_MC_TABLE | GST_MC_PROBLEM,
   .settings = settings,
+  .start = start,
   .describe = describe,
   .process = process,
 };

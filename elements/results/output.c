@@ -1,7 +1,7 @@
 #include "elements/results/output.h"
 
 gboolean
-gst_mc_output_open (GstMcOutput *output, const char *location, GError **error)
+gst_mc_output_open (GstMcOutput *output, const char *location, gboolean is_raw, GError **error)
 {
   g_autofree char *lower = g_ascii_strdown (location, -1);
   const gboolean csv = g_str_has_suffix (lower, ".csv");
@@ -11,6 +11,9 @@ gst_mc_output_open (GstMcOutput *output, const char *location, GError **error)
                     "results are not written in that format; end the name in .h5, .csv or .txt");
   if (!gst_mc_spool_open (&output->spool, location, error))
     return FALSE;
+  output->is_raw = is_raw;
+  if (is_raw)
+    return TRUE;
   if (csv || g_str_has_suffix (lower, ".txt"))
     output->text = gst_mc_text_writer_new (output->spool.path, csv, error);
   else
@@ -73,7 +76,7 @@ gst_mc_output_lines (GstMcOutput *output, guint32 problem, int count, const GstM
 gboolean
 gst_mc_output_publish (GstMcOutput *output, const GstStructure *attributes, gboolean complete, GError **error)
 {
-  return (output->text != NULL ? gst_mc_text_writer_close (output->text, error)
-                               : gst_mc_h5_writer_close (output->hdf5, attributes, error))
+  return (output->text == NULL || gst_mc_text_writer_close (output->text, error))
+         && (output->hdf5 == NULL || gst_mc_h5_writer_close (output->hdf5, attributes, error))
          && gst_mc_spool_publish (&output->spool, complete, error);
 }

@@ -10,13 +10,14 @@ G_BEGIN_DECLS
 
 typedef struct {
   GstMcSpool spool;
-  GstMcH5Writer *hdf5; /* one of these two is NULL */
+  gboolean is_raw;     /* the element writes to the spool itself, and the next two are NULL */
+  GstMcH5Writer *hdf5; /* otherwise one of them is */
   GstMcTextWriter *text;
   gsize problems; /* 1 where the file has no axis for them */
   gsize modes;
 } GstMcOutput;
 
-gboolean gst_mc_output_open (GstMcOutput *output, const char *location, GError **error);
+gboolean gst_mc_output_open (GstMcOutput *output, const char *location, gboolean is_raw, GError **error);
 
 /* Abandons a file that has not been published. */
 void gst_mc_output_clear (GstMcOutput *output);

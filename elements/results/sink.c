@@ -40,7 +40,7 @@ begin (GstMcSink *sink, GError **error)
   g_clear_pointer (&sink->run, gst_mc_run_unref);
   if (sink->location == NULL || *sink->location == '\0')
     return mc_fail (error, MC_ERROR_SETTING, "location is not set");
-  return gst_mc_output_open (&sink->output, sink->location, error);
+  return gst_mc_output_open (&sink->output, sink->location, sink->is_raw, error);
 }
 
 static gboolean
@@ -48,10 +48,15 @@ record_problem (GstMcSink *sink, const GstMcTable *problem, GError **error)
 {
   const GstMcColumn label = { .name = "problem", .type = MC_INT64 };
 
-  for (const GstMcColumn *column = problem->columns; column < problem->columns + problem->count; column++)
-    if (!gst_mc_output_array (&sink->output, "inputs", column, gst_mc_table_read (problem, column->name),
-                              gst_mc_column_width (column), error))
+  for (const GstMcColumn *column = problem->columns; column < problem->columns + problem->count; column++) {
+    /* A state may be hundreds of gigabytes, and is written only by the sink that it is sent to. */
+    if (g_str_equal (column->name, "state"))
+      continue;
+    gconstpointer values = gst_mc_table_fetch (problem, column->name, error);
+    if (values == NULL
+        || !gst_mc_output_array (&sink->output, "inputs", column, values, gst_mc_column_width (column), error))
       return FALSE;
+  }
   return sink->output.problems <= 1 || gst_mc_output_array (&sink->output, "", &label, &sink->last_problem, 1, error);
 }
 
@@ -84,6 +89,8 @@ take (GstMcSink *sink, GstMcTable *table, GError **error)
   sink->arrival = 0;
   if (!gst_mc_info_of (sink)->process (sink, table, error))
     return FALSE;
+  if (is_new && table->problem != NULL)
+    gst_mc_counters_merge (&sink->counters, &gst_mc_table_of (table->problem)->counters);
   sink->units += table->units;
   gst_mc_counters_merge (&sink->counters, &table->counters);
   sink->next_unit = table->first + table->units;
@@ -112,7 +119,12 @@ chain (GstPad *pad G_GNUC_UNUSED, GstObject *parent, GstBuffer *taken)
     gst_mc_report (sink, sink->run, error);
     return GST_FLOW_ERROR;
   }
-  return (table != NULL && take (sink, table, &error)) || fail (sink, &error) ? GST_FLOW_OK : GST_FLOW_ERROR;
+  if (table != NULL && take (sink, table, &error))
+    return GST_FLOW_OK;
+  if (g_error_matches (error, MC_ERROR, MC_ERROR_INTERRUPTED))
+    return GST_PAD_IS_FLUSHING (sink->base.sinkpad) ? GST_FLOW_FLUSHING : GST_FLOW_OK;
+  fail (sink, &error);
+  return GST_FLOW_ERROR;
 }
 
 static gboolean
@@ -233,6 +245,13 @@ handle_query (GstBaseSink *base, GstQuery *query)
   if (GST_QUERY_IS_SERIALIZED (query))
     gst_mc_load_answer (query, (GstMcLoad){ .host_seconds = ((GstMcSink *) base)->seconds_per_row, .reports = TRUE });
   return GST_BASE_SINK_CLASS (gst_mc_sink_parent_class)->query (base, query);
+}
+
+gboolean
+gst_mc_sink_may_continue (GstMcSink *sink, GError **error)
+{
+  return (!GST_PAD_IS_FLUSHING (sink->base.sinkpad) && !gst_mc_run_should_stop (sink->run))
+         || mc_fail (error, MC_ERROR_INTERRUPTED, "interrupted; %s is untouched", sink->location);
 }
 
 static GstStateChangeReturn

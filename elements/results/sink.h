@@ -12,6 +12,7 @@ G_BEGIN_DECLS
 typedef struct {
   GstBaseSink base;
   const char *location;
+  gboolean is_raw; /* set by `start`: the file is bare bytes */
   GstMcOutput output;
   GstMcSchema schema;     /* its facts become the root attributes */
   guint64 next_unit;      /* how many of the last problem have arrived */
@@ -32,6 +33,9 @@ typedef GstBaseSinkClass GstMcSinkClass;
 
 /* An element's `stop` also follows a flush, after which the file begins again. */
 GType gst_mc_sink_get_type (void);
+
+/* For a long write. One that is given up must be the first, and leaves no file. */
+gboolean gst_mc_sink_may_continue (GstMcSink *sink, GError **error);
 
 #define GST_MC_LOCATION_SETTING                                                                                        \
   GST_MC_SETTING ("location", GST_MC_TEXT, GstMcSink, location, NULL,                                                  \

@@ -1,10 +1,15 @@
 #include "kernels/core/driver.h"
+#include "kernels/core/host_memory.h"
 
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define ALIGNMENT 64
+#define HUGE_PAGE_BYTES (2 << 20)
+/* From here malloc maps fresh memory every time, and small pages would take longer to map than to fill. */
+#define LEAST_HUGE_BYTES (32 << 20)
 
 static const char *const isa_names[MC_ISAS] = { "baseline", "avx2", "avx512" };
 
@@ -56,13 +61,22 @@ speed (const McDevice *device)
   return per_core[device->isa] * MIN (device->threads, omp_get_num_procs ());
 }
 
+static guint64
+free_bytes (const McDevice *device G_GNUC_UNUSED)
+{
+  return mc_host_free_bytes ();
+}
+
 static void *
 alloc (const McDevice *device G_GNUC_UNUSED, gsize bytes, GError **error)
 {
   void *memory = NULL;
 
-  if (posix_memalign (&memory, ALIGNMENT, bytes) == 0)
+  if (posix_memalign (&memory, bytes >= LEAST_HUGE_BYTES ? HUGE_PAGE_BYTES : ALIGNMENT, bytes) == 0) {
+    if (bytes >= LEAST_HUGE_BYTES)
+      madvise (memory, bytes, MADV_HUGEPAGE);
     return memory;
+  }
   g_autofree char *size = g_format_size (bytes);
   g_set_error (error, MC_ERROR, MC_ERROR_DEVICE, "out of memory: cannot allocate %s", size);
   return NULL;
@@ -92,6 +106,7 @@ const McDriver mc_cpu_driver = {
   .open = open_cpu,
   .describe = describe,
   .speed = speed,
+  .free_bytes = free_bytes,
   .alloc = alloc,
   .free = release,
   .zero = zero,

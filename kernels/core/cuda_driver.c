@@ -135,6 +135,22 @@ speed (const McDevice *device)
   return states[device->gpu].speed;
 }
 
+/* The pool gives out again what it has been given back. */
+static guint64
+free_bytes (const McDevice *device)
+{
+  size_t unreserved = 0;
+  size_t total = 0;
+  guint64 reserved = 0;
+  guint64 used = 0;
+
+  mc_cuda_use (device);
+  cudaMemGetInfo (&unreserved, &total);
+  cudaMemPoolGetAttribute (states[device->gpu].pool, cudaMemPoolAttrReservedMemCurrent, &reserved);
+  cudaMemPoolGetAttribute (states[device->gpu].pool, cudaMemPoolAttrUsedMemCurrent, &used);
+  return unreserved + (reserved - MIN (used, reserved));
+}
+
 static void *
 alloc (const McDevice *device, gsize bytes, GError **error)
 {
@@ -222,6 +238,7 @@ const McDriver mc_cuda_driver = {
   .open = open_gpu,
   .describe = describe,
   .speed = speed,
+  .free_bytes = free_bytes,
   .alloc = alloc,
   .free = release,
   .zero = zero,

@@ -77,6 +77,12 @@ mc_device_scratch_bytes (const McDevice *device)
   return device->is_gpu ? SCRATCH_BYTES_ON_GPU : (gsize) SCRATCH_BYTES_PER_THREAD * device->threads;
 }
 
+guint64
+mc_device_free_bytes (const McDevice *device)
+{
+  return driver_of (device)->free_bytes (device);
+}
+
 void *
 mc_device_alloc (const McDevice *device, gsize bytes, GError **error)
 {
@@ -128,6 +134,21 @@ gboolean
 mc_device_keep_pace (const McDevice *device, GError **error)
 {
   return driver_of (device)->keep_pace == NULL || driver_of (device)->keep_pace (device, error);
+}
+
+gboolean
+mc_device_finish (const McDevice *device, GError **error)
+{
+  for (int mark = 0; mark < 2; mark++)
+    if (!mc_device_keep_pace (device, error))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+mc_device_shares_memory (const McDevice *device, const McDevice *other)
+{
+  return device->is_gpu == other->is_gpu && device->gpu == other->gpu;
 }
 
 McDeviceUsage

@@ -34,6 +34,9 @@ double mc_device_speed (const McDevice *device);
 /* How much a long computation keeps between its steps: within the cores' caches, or a modest share of a GPU. */
 gsize mc_device_scratch_bytes (const McDevice *device);
 
+/* The memory that it could still give this process. */
+guint64 mc_device_free_bytes (const McDevice *device);
+
 /* Aligned for any lane type. */
 void *mc_device_alloc (const McDevice *device, gsize bytes, GError **error);
 void *mc_device_alloc_copy (const McDevice *device, const void *host, gsize bytes, GError **error);
@@ -43,6 +46,12 @@ gboolean mc_device_zero (const McDevice *device, void *memory, gsize bytes, GErr
 gboolean mc_device_upload (const McDevice *device, void *memory, const void *host, gsize bytes, GError **error);
 gboolean mc_device_download (const McDevice *device, void *host, const void *memory, gsize bytes, GError **error);
 gboolean mc_device_copy (const McDevice *device, void *to, const void *from, gsize bytes, GError **error);
+
+/* Whether memory of one is memory of the other. */
+gboolean mc_device_shares_memory (const McDevice *device, const McDevice *other);
+
+/* Waits for all the work queued so far. */
+gboolean mc_device_finish (const McDevice *device, GError **error);
 
 /* Waits for the work queued before the previous call, so that the queue stays short yet never empty. */
 gboolean mc_device_keep_pace (const McDevice *device, GError **error);

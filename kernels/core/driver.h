@@ -7,6 +7,7 @@ typedef struct {
   gboolean (*open) (McDevice *device, GError **error);
   char *(*describe) (const McDevice *device);
   double (*speed) (const McDevice *device);
+  guint64 (*free_bytes) (const McDevice *device);
   void *(*alloc) (const McDevice *device, gsize bytes, GError **error);
   void (*free) (const McDevice *device, void *memory);
   gboolean (*zero) (const McDevice *device, void *memory, gsize bytes, GError **error);

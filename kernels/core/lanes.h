@@ -18,6 +18,7 @@
 #define MC_UNROLL_SMALL _Pragma ("unroll")
 #define MC_KEEP_LOOP _Pragma ("unroll 1")
 #define MC_LANES 1
+#define MC_TEAM 32 /* the threads that work side by side on neighbouring memory */
 #define MC_LANE(value, lane) (value)
 
 typedef double McReal;
@@ -47,6 +48,7 @@ typedef uint32_t McWord; /* 32 random bits */
 #else
 #define MC_LANES 2
 #endif
+#define MC_TEAM 1
 #define MC_LANE(value, lane) ((value)[lane])
 #ifdef __AVX2__
 #include <immintrin.h>
@@ -192,6 +194,17 @@ mc_splat (double value)
 {
   const McReal zero = { 0 };
   return value - zero;
+}
+
+/* Over all the lanes of a team. */
+MC_INLINE double
+mc_team_total (McReal value, int size)
+{
+  double sum = MC_LANE (mc_team_sum (value, size), 0);
+  MC_UNROLL
+  for (int lane = 1; lane < MC_LANES; lane++)
+    sum += MC_LANE (value, lane);
+  return sum;
 }
 
 MC_INLINE McBits

@@ -15,6 +15,7 @@ typedef enum {
   MC_UINT64,
   MC_FLOAT32,
   MC_FLOAT64,
+  MC_COMPLEX64,
   MC_COMPLEX128,
   MC_TEXT,
   MC_TYPES
@@ -25,6 +26,11 @@ typedef struct {
 } McComplex;
 
 gsize mc_type_size (McType type);
+
+gboolean mc_type_is_complex (McType type);
+
+/* Entry `index` of an array of either complex type. */
+McComplex mc_complex_at (McType type, const void *values, gsize index);
 
 /* NumPy's name for the type. */
 const char *mc_type_name (McType type);

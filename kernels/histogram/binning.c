@@ -50,7 +50,7 @@ mc_binning_bins (const McBinning *binning)
   case MC_BINS_LINEAR:
     return binning->intervals + 2;
   case MC_BINS_MEAN:
-    return binning->width * (binning->type == MC_COMPLEX128 ? 2 : 1);
+    return binning->width * (mc_type_is_complex (binning->type) ? 2 : 1);
   default:
     return INFINITY;
   }

@@ -97,6 +97,7 @@ mc_value_at (McType type, const void *values, size_t index)
   case MC_UINT32:
     return ((const uint32_t *) values)[index];
   case MC_FLOAT32:
+  case MC_COMPLEX64:
     return ((const float *) values)[index];
   case MC_INT64:
     return (double) ((const int64_t *) values)[index];

@@ -17,7 +17,9 @@ typedef enum {
   MC_DRAW_EXCHANGE = 8,
   MC_DRAW_CLUSTER = 9,
   MC_DRAW_STATE = 10,
-  MC_DRAW_SCRAMBLE = 11
+  MC_DRAW_SCRAMBLE = 11,
+  MC_DRAW_BITS = 12,
+  MC_DRAW_MEASUREMENT = 13
 } McPurpose;
 
 typedef struct {

@@ -1,0 +1,6 @@
+#include "elements/state/elements.h"
+#include "plugins/plugin.h"
+
+GST_MC_PLUGIN (mcstate, "State vectors: circuits, measurements and samples", &gst_mc_statesrc, &gst_mc_statecircuit,
+               &gst_mc_statescale, &gst_mc_stateset, &gst_mc_stateadd, &gst_mc_statecollapse, &gst_mc_statemeasure,
+               &gst_mc_statenorm, &gst_mc_statedot, &gst_mc_statesampler, &gst_mc_stateprob)
