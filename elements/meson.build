@@ -69,6 +69,12 @@ families = {
     'boson/sampling.c',
     'boson/unitarysrc.c',
   ),
+  'census': files(
+    'census/census.c',
+    'census/gf2classify.c',
+    'census/subsets.c',
+    'census/subsetsrc.c',
+  ),
   'random': files(
     'random/integrand.c',
     'random/integratefused.c',
@@ -78,6 +84,7 @@ families = {
     'random/uniformtest.c',
   ),
   'results': files(
+    'results/censustext.c',
     'results/h5sink.c',
     'results/h5src.c',
     'results/histlayout.c',

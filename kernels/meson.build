@@ -17,6 +17,9 @@ kernel_sources = files(
   'boson/probability.c',
   'boson/sampler.c',
   'boson/unitary.c',
+  'census/canonical.c',
+  'census/census.c',
+  'census/orbits.c',
   'core/cpu_driver.c',
   'core/device.c',
   'core/error.c',
@@ -26,6 +29,7 @@ kernel_sources = files(
   'core/type.c',
   'histogram/binning.c',
   'histogram/estimate.c',
+  'histogram/join.c',
   'histogram/sums.c',
   'histogram/tally.c',
   'integral/expression.c',
@@ -48,7 +52,7 @@ kernel_sources = files(
   'state/state.c',
 )
 any_sources = files('anneal/chains_any.c', 'boson/fock_any.c', 'boson/probability_any.c', 'boson/sampler_any.c',
-  'core/sum_any.c', 'permanent/repeats_any.c', 'permanent/rescale_any.c', 'state/double_any.c', 'state/single_any.c')
+  'census/census_any.c', 'core/sum_any.c', 'histogram/join_any.c', 'permanent/repeats_any.c', 'permanent/rescale_any.c', 'state/double_any.c', 'state/single_any.c')
 # Compiled once for each instruction set.
 simd_sources = any_sources + files('anneal/sweep_cpu.c', 'boson/bmcte_cpu.c', 'histogram/tally_cpu.c',
   'integral/integral_cpu.c', 'permanent/minors_cpu.c', 'permanent/permanent_cpu.c', 'random/fill_cpu.c',
@@ -57,7 +61,8 @@ cuda_sources = any_sources + files('anneal/sweep.cu', 'boson/bmcte.cu', 'histogr
   'permanent/minors.cu', 'permanent/permanent.cu', 'random/fill.cu', 'random/uniformity.cu', 'state/gates_double.cu',
   'state/gates_single.cu')
 
-kernel_dependencies = [glib, libm, dependency('openmp'), dependency('lapacke'), dependency('openblas', 'blas', include_type: 'system')]
+kernel_dependencies = [glib, libm, dependency('openmp'), dependency('lapacke'),
+  dependency('openblas', 'blas', include_type: 'system'), dependency('nauty', include_type: 'system')]
 
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'

@@ -1,5 +1,6 @@
 support = declare_dependency(
-  link_with: static_library('support', 'support/devices.c', 'support/files.c', 'support/pipelines.c', 'support/reference.c',
+  link_with: static_library('support', 'support/devices.c', 'support/files.c', 'support/gf2.c', 'support/pipelines.c',
+    'support/reference.c',
     dependencies: [base, hdf5]),
   dependencies: [base, hdf5, dependency('gstreamer-check-1.0', include_type: 'system')])
 
@@ -25,7 +26,7 @@ endif
 test_options = {'env': test_environment, 'depends': plugins, 'protocol': 'tap', 'timeout': 1200, 'is_parallel': false}
 
 foreach suite, names : {
-  'kernels': ['anneal', 'bmcte', 'permanent', 'random', 'tally', 'unitary'],
+  'kernels': ['anneal', 'bmcte', 'census', 'permanent', 'random', 'shots', 'tally', 'unitary'],
   'elements': ['buffers'],
   'pipelines': ['control', 'invariance', 'physics', 'refusals'],
 }
@@ -37,11 +38,13 @@ endforeach
 
 # Debian's own Python comes first, since ./dev installs the modules for that one.
 python = find_program('/usr/bin/python3', 'python3')
-foreach name : ['annealing', 'boltzmann', 'circuits', 'examples', 'formats', 'generators', 'integrals', 'matrices', 'models', 'patterns',
-  'sampling', 'statefiles', 'states']
+foreach name : ['annealing', 'boltzmann', 'census', 'circuits', 'examples', 'formats', 'generators', 'integrals',
+  'matrices', 'models', 'patterns', 'sampling', 'statefiles', 'states']
   test(name, python, args: files('pipelines' / name + '.py'), suite: 'pipelines', kwargs: test_options)
 endforeach
 
 tools += executable('baseline', 'benchmarks/baseline.c', dependencies: kernels, c_args: '-O3')
+tools += executable('elimination', 'benchmarks/elimination.c', 'support/gf2.c', dependencies: kernels,
+  c_args: host_machine.cpu_family() == 'x86_64' ? ['-O3', '-march=native'] : '-O3')
 tools += executable('permanents', 'benchmarks/permanents.c', dependencies: kernels)
 tools += executable('repeat', 'benchmarks/repeat.c', dependencies: base)

@@ -11,12 +11,15 @@ static const char *const over_names[] = { "samples", "problems", NULL };
 
 const GstMcColumn gst_mc_moments_column = { "moments", MC_FLOAT64, { { "moment", 3 } } };
 
+const GstMcColumn gst_mc_counts_column = { .name = "counts", .type = MC_UINT64 };
+
 const GstMcSetting gst_mc_bins_settings[] = {
   GST_MC_SETTING ("bins", GST_MC_CHOICE, GstMcBins, kind, NULL,
                   "What is estimated; unset, it suits the column and the other settings, and is mode for photons",
                   .choices = mc_bins_names),
-  GST_MC_SETTING ("column", GST_MC_TEXT, GstMcBins, column, NULL,
-                  "The column that is counted; unset, modes, energy or else the last"),
+  GST_MC_SETTING (
+      "column", GST_MC_TEXT, GstMcBins, column, NULL,
+      "The column that is counted, or a list of them; unset, a census's classes, modes, energy or else the last"),
   GST_MC_SETTING ("groups", GST_MC_TEXT, GstMcBins, groups, NULL,
                   "The groups of modes for bins=partition, as in 0-3;4-7 or [0,1],[2,3]"),
   GST_MC_SETTING ("range", GST_MC_TEXT, GstMcBins, range, NULL, "LOW,HIGH for bins=linear"),
@@ -90,9 +93,38 @@ parse_range (const char *text, McBinning *binning, GError **error)
 static const char *
 usual_column (const GstMcSchema *rows)
 {
+  if (*gst_mc_schema_text (rows, "classes") != '\0')
+    return g_intern_string (gst_mc_schema_text (rows, "classes"));
   if (gst_mc_schema_find (rows, "modes") != NULL || rows->count == 0)
     return "modes";
   return gst_mc_schema_find (rows, "energy") != NULL ? "energy" : rows->columns[rows->count - 1].name;
+}
+
+/* Several count as one with a value from each. */
+static gboolean
+find_columns (GstMcBins *bins, const GstMcSchema *rows, GstMcColumn *whole, GstMcSchema *histogram, GError **error)
+{
+  g_auto (GStrv) names = gst_mc_split_list (bins->column);
+
+  if (names[0] == NULL || g_strv_length (names) > GST_MC_MAX_COLUMNS)
+    return mc_fail (error, MC_ERROR_SETTING, "column=%s: must name from 1 to %d columns", bins->column,
+                    GST_MC_MAX_COLUMNS);
+  for (bins->count = 0; names[bins->count] != NULL; bins->count++) {
+    const GstMcColumn *column = gst_mc_schema_require (rows, names[bins->count], NULL, error);
+    if (column == NULL)
+      return FALSE;
+    if (names[1] != NULL && (gst_mc_column_rank (column) > 0 || (bins->count > 0 && column->type != whole->type)))
+      return mc_fail (error, MC_ERROR_SETTING,
+                      "column=%s: those in a list must be of one type, with one value in a row", bins->column);
+    bins->columns[bins->count] = column->name;
+    *whole = *column;
+  }
+  if (bins->count > 1) {
+    g_autofree char *list = g_strjoinv (",", names);
+    *whole = (GstMcColumn){ bins->column, whole->type, { { "element", bins->count } } };
+    gst_mc_schema_set_text (histogram, "joined", list);
+  }
+  return TRUE;
 }
 
 static McBinsKind
@@ -188,10 +220,12 @@ gboolean
 gst_mc_bins_resolve (GstMcBins *bins, const GstMcSchema *rows, McBinning *binning, GstMcSchema *histogram,
                      GError **error)
 {
+  GstMcColumn whole = { 0 };
+  const GstMcColumn *column = &whole;
+
   if (bins->column == NULL)
     bins->column = usual_column (rows);
-  const GstMcColumn *column = gst_mc_schema_require (rows, bins->column, NULL, error);
-  if (column == NULL)
+  if (!find_columns (bins, rows, &whole, histogram, error))
     return FALSE;
   if (bins->kind < 0)
     bins->kind = (int) usual_kind (bins, column);
@@ -209,8 +243,8 @@ gst_mc_bins_resolve (GstMcBins *bins, const GstMcSchema *rows, McBinning *binnin
                           .width = (int) gst_mc_column_width (column),
                           .modes = (int) gst_mc_schema_count (rows, "modes"),
                           .intervals = (int) bins->intervals,
-                          .repeated = count != NULL && count != column && count->type == MC_INT64
-                                      && gst_mc_column_rank (count) == 0 };
+                          .repeated = count != NULL && !g_str_equal (column->name, count->name)
+                                      && count->type == MC_INT64 && gst_mc_column_rank (count) == 0 };
 
   if (!check_companion ("groups", bins->groups, binning->kind, MC_BINS_PARTITION, error)
       || !check_companion ("range", bins->range, binning->kind, MC_BINS_LINEAR, error)

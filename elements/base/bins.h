@@ -11,10 +11,13 @@ typedef struct {
   const char *column, *groups, *range;
   guint64 intervals;
   int over;
-  gboolean weighted; /* settled by gst_mc_bins_resolve */
+  /* Settled by gst_mc_bins_resolve. */
+  gboolean weighted;
+  int count;
+  const char *columns[GST_MC_MAX_COLUMNS];
 } GstMcBins;
 
-extern const GstMcColumn gst_mc_moments_column;
+extern const GstMcColumn gst_mc_moments_column, gst_mc_counts_column;
 extern const GstMcSetting gst_mc_bins_settings[];
 
 /* Settles what was left unset, for rows of that schema, and describes the histogram. `binning->group_of_mode` is the

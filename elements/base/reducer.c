@@ -82,9 +82,9 @@ gst_mc_reducer_conclude (GstMcReducer *reducer, guint64 unused)
 static McSums *
 collect (GstMcReducer *reducer, GError **error)
 {
-  g_autoptr (McSums) sums = mc_sums_new (0);
+  g_autoptr (McSums) sums = mc_sums_new (mc_binning_key_words (&reducer->binning));
 
-  sums->bins = (gsize) mc_binning_bins (&reducer->binning);
+  sums->bins = sums->key_words == 0 ? (gsize) mc_binning_bins (&reducer->binning) : 0;
   sums->moments = g_new0 (McMoments, sums->bins);
   if (!reducer->collect (reducer->collector, sums, &reducer->counters, error))
     return NULL;
@@ -116,6 +116,8 @@ gst_mc_reducer_drain (GstMcReducer *reducer, GstBuffer **increment, GError **err
   if (sums->key_words > 0)
     gst_mc_table_take (*increment, gst_mc_schema_find (reducer->histogram, "key"), g_steal_pointer (&sums->keys));
   gst_mc_table_take (*increment, gst_mc_schema_find (reducer->histogram, "moments"), g_steal_pointer (&sums->moments));
+  if (sums->counts != NULL)
+    gst_mc_table_take (*increment, &gst_mc_counts_column, g_steal_pointer (&sums->counts));
   reducer->units = 0;
   schedule (reducer, sums->bins);
   return TRUE;
@@ -130,5 +132,6 @@ gst_mc_increment_sums (const GstMcTable *increment)
                    .bins = increment->rows,
                    .keys = (uint32_t *) gst_mc_table_read (increment, "key"),
                    .moments = (McMoments *) gst_mc_table_read (increment, "moments"),
+                   .counts = (uint64_t *) gst_mc_table_read (increment, "counts"),
                    .totals = increment->totals };
 }

@@ -8,7 +8,7 @@
 G_BEGIN_DECLS
 
 /* Fills the bins and `totals.rows` of an increment, whose rows all have weight 1, and adds findings about all so far.
- */
+ * Numbered bins are there already, and keyed ones are not. */
 typedef gboolean (*GstMcCollect) (gpointer collector, McSums *increment, GstMcCounters *findings, GError **error);
 
 typedef struct {
@@ -18,13 +18,13 @@ typedef struct {
   /* In place of the tally, for an element that keeps sums of its own. */
   GstMcCollect collect;
   gpointer collector;
-  const char *message; /* the name under which findings are posted */
+  const char *message;    /* the name under which findings are posted */
+  GstMcCounters counters; /* of the next increment */
 
   /*< private >*/
   const GstMcSchema *histogram;
   GstBuffer *problem;
   guint64 first, units; /* counted since the last increment */
-  GstMcCounters counters;
   gint64 due;
   gboolean has_concluded;
 } GstMcReducer;

@@ -58,11 +58,12 @@ gst_mc_stage_reduce (GstMcStage *stage, GstMcBins *bins, const GstMcSchema *rows
 }
 
 gboolean
-gst_mc_stage_collect (GstMcStage *stage, GstMcBins bins, GstMcCollect collect, const char *message, GError **error)
+gst_mc_stage_collect (GstMcStage *stage, GstMcBins bins, const GstMcSchema *rows, GstMcCollect collect,
+                      const char *message, GError **error)
 {
-  const GstMcSchema rows = { GST_MC_TABLE, 1, { { .name = "value", .type = MC_FLOAT64 } }, stage->output.facts };
+  const GstMcSchema values = { GST_MC_TABLE, 1, { { .name = "value", .type = MC_FLOAT64 } }, stage->output.facts };
 
-  stage->reducer = gst_mc_reducer_new (&bins, &rows, &stage->output, error);
+  stage->reducer = gst_mc_reducer_new (&bins, rows != NULL ? rows : &values, &stage->output, error);
   if (stage->reducer == NULL)
     return FALSE;
   stage->reducer->collect = collect;

@@ -32,10 +32,11 @@ GType gst_mc_stage_get_type (void);
 /* Called from `describe` by an element that gives a histogram. Its `process` then adds to `reducer->tally`. */
 gboolean gst_mc_stage_reduce (GstMcStage *stage, GstMcBins *bins, const GstMcSchema *rows, GError **error);
 
-/* The same for an element that keeps its own sums of one value, with the element as the collector. Its findings are
- * posted on the bus with each increment, as an element message of that name. */
-gboolean gst_mc_stage_collect (GstMcStage *stage, GstMcBins bins, GstMcCollect collect, const char *message,
-                               GError **error);
+/* The same for an element that keeps its own sums, with the element as the collector. Without `rows`, they are of one
+ * value. Its findings are posted on the bus with each increment, as an element message of that name unless it is NULL.
+ */
+gboolean gst_mc_stage_collect (GstMcStage *stage, GstMcBins bins, const GstMcSchema *rows, GstMcCollect collect,
+                               const char *message, GError **error);
 
 /* Posts a table's counters on the bus, as an element message of that name. */
 void gst_mc_stage_post_findings (GstMcStage *stage, const char *name, const GstMcTable *table);

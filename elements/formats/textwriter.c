@@ -187,6 +187,19 @@ gst_mc_text_writer_append (GstMcTextWriter *writer, int count, const GstMcColumn
 }
 
 gboolean
+gst_mc_text_writer_is_csv (const GstMcTextWriter *writer)
+{
+  return writer->separator == ',';
+}
+
+gboolean
+gst_mc_text_writer_put (GstMcTextWriter *writer, const char *text, GError **error)
+{
+  g_string_assign (writer->text, text);
+  return write_text (writer, error);
+}
+
+gboolean
 gst_mc_text_writer_close (GstMcTextWriter *writer, GError **error)
 {
   return write_text (writer, error) && check (fclose (g_steal_pointer (&writer->file)) == 0, error);

@@ -15,6 +15,10 @@ void gst_mc_text_writer_free (GstMcTextWriter *writer);
 gboolean gst_mc_text_writer_append (GstMcTextWriter *writer, int count, const GstMcColumn *columns,
                                     const gconstpointer *values, gsize rows, GError **error);
 
+/* In place of all rows and their header: text that the caller has laid out. */
+gboolean gst_mc_text_writer_is_csv (const GstMcTextWriter *writer);
+gboolean gst_mc_text_writer_put (GstMcTextWriter *writer, const char *text, GError **error);
+
 gboolean gst_mc_text_writer_close (GstMcTextWriter *writer, GError **error);
 
 /* Before the first rows: names the values along the axis of `column` by its labels, which must last until then. */

@@ -129,7 +129,7 @@ gst_mc_integrand_describe (GstMcIntegrand *integrand, GstMcStage *stage, const M
       || !mc_program_compile (&integrand->program, integrand->expression.root, dims, error))
     return FALSE;
   stage->cost += mc_program_cost (&integrand->program);
-  if (!gst_mc_stage_collect (stage, (GstMcBins){ .kind = MC_BINS_MEAN }, collect, "mc-integral", error))
+  if (!gst_mc_stage_collect (stage, (GstMcBins){ .kind = MC_BINS_MEAN }, NULL, collect, "mc-integral", error))
     return FALSE;
   stage->reducer->collector = integrand;
   return TRUE;

@@ -76,7 +76,7 @@ describe (gpointer element, GstMcSchema *schema G_GNUC_UNUSED, GError **error)
   if (!gst_mc_points_in (&self->stage.input, &self->input, error))
     return FALSE;
   self->stage.cost = (double) VALUE_COST * self->input.options.dims;
-  return gst_mc_stage_collect (&self->stage, bins, collect, "mc-uniformity", error);
+  return gst_mc_stage_collect (&self->stage, bins, NULL, collect, "mc-uniformity", error);
 }
 
 static void

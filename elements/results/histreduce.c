@@ -5,6 +5,7 @@
  */
 #include "elements/base/stage.h"
 #include "elements/results/elements.h"
+#include "kernels/histogram/join.h"
 
 typedef struct {
   GstMcStage stage;
@@ -22,15 +23,31 @@ describe (gpointer element, GstMcSchema *schema G_GNUC_UNUSED, GError **error)
 }
 
 static gboolean
+join_columns (const GstMcBins *bins, const GstMcTable *table, McScratch *joined, GError **error)
+{
+  McJoin join = { .count = bins->count, .bytes = gst_mc_column_bytes (gst_mc_table_column (table, bins->columns[0])) };
+
+  if (!mc_scratch_alloc (joined, &table->device, table->rows * join.count * join.bytes, error))
+    return FALSE;
+  for (int i = 0; i < bins->count; i++)
+    join.columns[i] = gst_mc_table_read (table, bins->columns[i]);
+  join.joined = joined->data;
+  return mc_join (&table->device, &join, table->rows, error);
+}
+
+static gboolean
 process (gpointer element, GstMcTable *table, GError **error)
 {
   const Reducer *self = element;
   const gboolean repeated = self->stage.reducer->binning.repeated;
+  g_auto (McScratch) joined = { 0 };
 
-  return mc_tally_add (self->stage.reducer->tally, gst_mc_table_read (table, self->bins.column),
-                       self->bins.weighted || repeated ? gst_mc_table_read (table, repeated ? "count" : "weight")
-                                                       : NULL,
-                       table->rows, error);
+  if (self->bins.count > 1 && !join_columns (&self->bins, table, &joined, error))
+    return FALSE;
+  return mc_tally_add (
+      self->stage.reducer->tally, self->bins.count > 1 ? joined.data : gst_mc_table_read (table, self->bins.columns[0]),
+      self->bins.weighted || repeated ? gst_mc_table_read (table, repeated ? "count" : "weight") : NULL, table->rows,
+      error);
 }
 
 const GstMcInfo gst_mc_histreduce = {

@@ -3,6 +3,7 @@
  *   gst-launch-1.0 unitarysrc ! bmctefused p=6 ! histsink location=out.h5
  */
 #include "elements/base/reducer.h"
+#include "elements/results/censustext.h"
 #include "elements/results/elements.h"
 #include "elements/results/histwriter.h"
 #include "elements/results/sink.h"
@@ -55,24 +56,39 @@ has_unbiased_weights (const HistogramSink *self)
          && g_str_equal (gst_mc_schema_text (&self->sink.schema, "weight"), "unbiased");
 }
 
+/* Every row that there is has been counted, so nothing is left to chance. */
+static gboolean
+is_whole_census (const HistogramSink *self)
+{
+  return self->sink.next_unit == gst_mc_schema_count (&self->sink.schema, "expected_total");
+}
+
+static gboolean
+counts_classes (const HistogramSink *self)
+{
+  const char *classes = gst_mc_schema_text (&self->sink.schema, "classes");
+
+  return *classes != '\0' && g_str_equal (classes, gst_mc_schema_text (&self->sink.schema, "joined"))
+         && gst_mc_bins_kind (&self->sink.schema) == MC_BINS_DISTINCT;
+}
+
 static gboolean
 write_histogram (HistogramSink *self, const GstMcLayout *layout, guint32 problem, const McSums *sums, GError **error)
 {
   const GstMcSchema *schema = &self->sink.schema;
   GstMcOutput *output = &self->sink.output;
   const gboolean weighted = gst_mc_schema_count (schema, "weighted") != 0;
-
   const gboolean exact = gst_mc_schema_count (schema, "exact") != 0;
   /* The error of a quasi-random integral does not follow from its moments. */
   const GstMcCounter *value = gst_mc_counters_find (&self->sink.counters, "integral");
   const GstMcCounter *spread = gst_mc_counters_find (&self->sink.counters, "integral_error");
   const gboolean is_given = value != NULL && spread != NULL;
   const GstMcHistogram histogram = { problem,
-                                     sums->moments,
+                                     sums,
                                      mc_estimator (layout->kind, &sums->totals,
                                                    has_unbiased_weights (self) && !self->averages),
                                      !weighted && !exact && !self->averages && layout->kind != MC_BINS_MEAN,
-                                     exact,
+                                     exact || is_whole_census (self),
                                      is_given ? &(McEstimate){ value->value, spread->value } : NULL };
   double entropy = 0;
 
@@ -90,6 +106,12 @@ write_alone (HistogramSink *self, guint32 problem, const McSums *sums, GError **
   g_auto (GstMcLayout) layout = { 0 };
 
   gst_mc_layout_init (&layout, &self->sink.schema, sums);
+  if (counts_classes (self) && mc_sums_total (sums) != self->sink.next_unit)
+    return mc_fail (error, MC_ERROR_INPUT,
+                    "the census does not add up: total=%" G_GUINT64_FORMAT " (expect %" G_GUINT64_FORMAT ") MISMATCH",
+                    mc_sums_total (sums), self->sink.next_unit);
+  if (counts_classes (self) && self->sink.output.text != NULL)
+    return gst_mc_census_write (&self->sink.schema, &layout, sums, self->sink.output.text, error);
   return write_histogram (self, &layout, problem, sums, error);
 }
 

@@ -64,7 +64,8 @@ write_sums (const GstMcHistogram *histogram, const GstMcLayout *layout, GstMcOut
   for (gsize first = 0; first < layout->summed; first += BLOCK) {
     const gsize count = MIN (BLOCK, layout->summed - first);
     for (gsize i = 0; i < count; i++)
-      block[i] = histogram->moments[layout->kind == MC_BINS_PAIR ? first + i : gst_mc_layout_bin (layout, first + i)];
+      block[i] =
+          histogram->sums->moments[layout->kind == MC_BINS_PAIR ? first + i : gst_mc_layout_bin (layout, first + i)];
     if (!gst_mc_output_array (output, "sums", &moments, block, 3 * count, error))
       return FALSE;
   }
@@ -77,8 +78,8 @@ static gboolean
 write_outliers (const GstMcHistogram *histogram, const GstMcLayout *layout, GstMcOutput *output, GError **error)
 {
   const GstMcColumn outside = { "outside", MC_FLOAT64, { { "side", 2 } } };
-  const double shares[] = { mc_estimate (&histogram->estimator, histogram->moments[layout->shown]).value,
-                            mc_estimate (&histogram->estimator, histogram->moments[layout->shown + 1]).value };
+  const double shares[] = { mc_estimate (&histogram->estimator, histogram->sums->moments[layout->shown]).value,
+                            mc_estimate (&histogram->estimator, histogram->sums->moments[layout->shown + 1]).value };
 
   return gst_mc_output_array (output, "histogram", &outside, shares, 2, error);
 }
@@ -93,13 +94,14 @@ gst_mc_histogram_write (const GstMcHistogram *histogram, const GstMcLayout *layo
   for (block.first = 0; block.first < layout->shown; block.first += BLOCK) {
     block.count = MIN (BLOCK, layout->shown - block.first);
     for (gsize i = 0; i < block.count; i++) {
-      const McMoments moments = histogram->moments[gst_mc_layout_bin (layout, block.first + i)];
+      const gsize bin = gst_mc_layout_bin (layout, block.first + i);
+      const McMoments moments = histogram->sums->moments[bin];
       const McEstimate estimate =
           histogram->given != NULL ? *histogram->given : mc_estimate (&histogram->estimator, moments);
 
       block.values[i] = estimate.value;
       block.errors[i] = histogram->exact ? 0 : estimate.error;
-      block.counts[i] = histogram->counted ? (gint64) moments.wx : 0;
+      block.counts[i] = histogram->counted ? (gint64) mc_sums_count_at (histogram->sums, bin) : 0;
       mc_entropy_add (&spread, estimate.value);
     }
     if (!(output->text != NULL ? write_lines : write_arrays) (histogram, layout, &block, output, error))

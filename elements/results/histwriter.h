@@ -8,7 +8,7 @@ G_BEGIN_DECLS
 
 typedef struct {
   guint32 problem;
-  const McMoments *moments; /* one for each of the layout's raw bins */
+  const McSums *sums; /* with the layout's raw bins */
   McEstimator estimator;
   gboolean counted;        /* every weight was 1, so Σwx is a count */
   gboolean exact;          /* it was not sampled */

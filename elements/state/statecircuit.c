@@ -76,11 +76,7 @@ process (gpointer element, GstMcTable *table, GError **error)
   if (!mc_device_finish (&table->device, error))
     return FALSE;
   const gint64 began = g_get_monotonic_time ();
-  if (!run (element, table, error) || !mc_device_finish (&table->device, error))
-    return FALSE;
-  const double seconds = (double) (g_get_monotonic_time () - began) / G_USEC_PER_SEC;
-  gst_mc_counters_add (&table->counters, (GstMcCounter){ .name = "circuit_seconds", .value = seconds });
-  return TRUE;
+  return run (element, table, error) && gst_mc_state_note_time (table, "circuit_seconds", began, error);
 }
 
 static void

@@ -21,6 +21,7 @@ typedef struct {
   const char *location, *dataset;
   GstMcStateFile file;
   McState state;
+  gint64 began;
 } Source;
 
 static const GstMcSetting settings[] = {
@@ -91,6 +92,7 @@ prepare (gpointer element, GstBuffer *problem, GError **error)
   Source *self = element;
   const GstMcColumn column = gst_mc_state_column (&self->state);
 
+  self->began = g_get_monotonic_time ();
   if (!gst_mc_state_allocate (&self->state, error))
     return FALSE;
   gst_mc_table_of (problem)->device = self->state.device;
@@ -99,16 +101,23 @@ prepare (gpointer element, GstBuffer *problem, GError **error)
 }
 
 static gboolean
-process (gpointer element, GstMcTable *table, GError **error)
+fill (Source *self, GError **error)
 {
-  Source *self = element;
   const McComplex even = { sqrt (ldexp (1, -self->state.qubits)), 0 };
 
-  table->is_ground = self->init == ZERO;
   if (self->location != NULL)
     return gst_mc_state_file_read (&self->file, &self->state, &self->creator.stage.stop, error);
   return self->init == ZERO ? mc_state_set_ground (&self->state, error)
                             : mc_state_set (&self->state, (McOutcome){ 0 }, FALSE, even, error);
+}
+
+static gboolean
+process (gpointer element, GstMcTable *table, GError **error)
+{
+  Source *self = element;
+
+  table->is_ground = self->init == ZERO;
+  return fill (self, error) && gst_mc_state_note_time (table, "state_seconds", self->began, error);
 }
 
 static void

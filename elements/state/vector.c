@@ -138,6 +138,16 @@ gst_mc_state_view_clear (GstMcStateView *view)
 }
 
 gboolean
+gst_mc_state_note_time (GstMcTable *problem, const char *name, gint64 began, GError **error)
+{
+  const gboolean finished = mc_device_finish (&problem->device, error);
+  const double seconds = (double) (g_get_monotonic_time () - began) / G_USEC_PER_SEC;
+
+  gst_mc_counters_add (&problem->counters, (GstMcCounter){ .name = name, .value = seconds });
+  return finished;
+}
+
+gboolean
 gst_mc_state_number (const char *name, const char *text, McType type, McComplex *number, GError **error)
 {
   if (text == NULL)

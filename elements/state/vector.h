@@ -34,5 +34,8 @@ gboolean gst_mc_state_view (GstMcStateView *view, GstBuffer *problem, const McDe
 void gst_mc_state_view_clear (GstMcStateView *view);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstMcStateView, gst_mc_state_view_clear)
 
+/* Waits for the device, and adds the time since `began` to the counter of that name. */
+gboolean gst_mc_state_note_time (GstMcTable *problem, const char *name, gint64 began, GError **error);
+
 /* Reads a setting that is a complex number, which the type must be able to hold. */
 gboolean gst_mc_state_number (const char *name, const char *text, McType type, McComplex *number, GError **error);

@@ -34,6 +34,12 @@ mc_atomic_increment (uint32_t *word)
 }
 
 MC_INLINE void
+mc_atomic_count (uint64_t *count, uint64_t more)
+{
+  atomicAdd ((unsigned long long *) count, more);
+}
+
+MC_INLINE void
 mc_atomic_add (double *sum, double term)
 {
   atomicAdd (sum, term);
@@ -76,6 +82,12 @@ MC_INLINE uint32_t
 mc_atomic_increment (uint32_t *word)
 {
   return __atomic_fetch_add (word, 1, __ATOMIC_RELAXED);
+}
+
+MC_INLINE void
+mc_atomic_count (uint64_t *count, uint64_t more)
+{
+  __atomic_fetch_add (count, more, __ATOMIC_RELAXED);
 }
 
 MC_INLINE void

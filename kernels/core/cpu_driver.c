@@ -82,6 +82,13 @@ alloc (const McDevice *device G_GNUC_UNUSED, gsize bytes, GError **error)
   return NULL;
 }
 
+gsize
+mc_cpu_drop_pages (void *memory, gsize bytes)
+{
+  const gsize whole = bytes / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
+  return bytes >= LEAST_HUGE_BYTES && madvise (memory, whole, MADV_DONTNEED) == 0 ? whole : 0;
+}
+
 static void
 release (const McDevice *device G_GNUC_UNUSED, void *memory)
 {

@@ -99,6 +99,18 @@ mc_device_alloc_copy (const McDevice *device, const void *host, gsize bytes, GEr
   return NULL;
 }
 
+void *
+mc_device_alloc_zeros (const McDevice *device, gsize bytes, GError **error)
+{
+  char *memory = mc_device_alloc (device, bytes, error);
+  const gsize dropped = memory == NULL || device->is_gpu ? 0 : mc_cpu_drop_pages (memory, bytes);
+
+  if (memory == NULL || mc_device_zero (device, memory + dropped, bytes - dropped, error))
+    return memory;
+  mc_device_free (device, memory);
+  return NULL;
+}
+
 void
 mc_device_free (const McDevice *device, void *memory)
 {

@@ -39,6 +39,8 @@ guint64 mc_device_free_bytes (const McDevice *device);
 
 /* Aligned for any lane type. */
 void *mc_device_alloc (const McDevice *device, gsize bytes, GError **error);
+/* On the CPU, pages that are never written cost nothing. */
+void *mc_device_alloc_zeros (const McDevice *device, gsize bytes, GError **error);
 void *mc_device_alloc_copy (const McDevice *device, const void *host, gsize bytes, GError **error);
 void mc_device_free (const McDevice *device, void *memory);
 

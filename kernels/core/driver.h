@@ -21,5 +21,8 @@ typedef struct {
 G_GNUC_INTERNAL extern const McDriver mc_cpu_driver;
 G_GNUC_INTERNAL extern const McDriver mc_cuda_driver;
 
+/* Has the system zero a large allocation when it is next used. Gives how many of its first bytes that covers. */
+G_GNUC_INTERNAL gsize mc_cpu_drop_pages (void *memory, gsize bytes);
+
 /* Whether the machine has a GPU that this build has code for. */
 G_GNUC_INTERNAL gboolean mc_cuda_present (void);

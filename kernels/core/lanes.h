@@ -103,6 +103,18 @@ mc_lowest_bit (uint32_t value)
   return __ffs ((int) value) - 1;
 }
 
+MC_INLINE int
+mc_lowest_wide_bit (uint64_t value)
+{
+  return __ffsll ((long long) value) - 1;
+}
+
+MC_INLINE int
+mc_bit_count (uint64_t value)
+{
+  return __popcll (value);
+}
+
 /* A team is a power-of-two group of neighbouring threads that share a workspace. The whole warp must call these. */
 MC_INLINE McReal
 mc_team_sum (McReal value, int size)
@@ -173,6 +185,18 @@ MC_INLINE int
 mc_lowest_bit (uint32_t value)
 {
   return __builtin_ctz (value);
+}
+
+MC_INLINE int
+mc_lowest_wide_bit (uint64_t value)
+{
+  return __builtin_ctzll (value);
+}
+
+MC_INLINE int
+mc_bit_count (uint64_t value)
+{
+  return __builtin_popcountll (value);
 }
 
 /* On the CPU a team is one thread. */

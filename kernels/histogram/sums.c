@@ -22,6 +22,7 @@ mc_sums_free (McSums *sums)
     return;
   g_free (sums->keys);
   g_free (sums->moments);
+  g_free (sums->counts);
   g_free (sums->slots);
   g_free (sums);
 }
@@ -102,8 +103,13 @@ mc_sums_merge (McSums *sums, const McSums *more, GError **error)
                             : reserve_numbered (sums, more->bins, error)))
     return FALSE;
 
+  if (more->counts != NULL && !resize (&sums->counts, sums->capacity, sizeof *sums->counts, error))
+    return FALSE;
+
   for (gsize from = 0; from < more->bins; from++) {
     const gsize bin = sums->key_words > 0 ? bin_of_key (sums, more, from) : from;
+    if (more->counts != NULL)
+      sums->counts[bin] = (sums->moments[bin].wx > 0 ? sums->counts[bin] : 0) + more->counts[from];
     sums->moments[bin].wx += more->moments[from].wx;
     sums->moments[bin].wwx += more->moments[from].wwx;
     sums->moments[bin].wwxx += more->moments[from].wwxx;
@@ -112,11 +118,42 @@ mc_sums_merge (McSums *sums, const McSums *more, GError **error)
   return TRUE;
 }
 
+gboolean
+mc_sums_count (McSums *sums, const uint32_t *key, uint64_t rows, GError **error)
+{
+  const double weight = (double) rows;
+  const McSums one = { .key_words = sums->key_words,
+                       .bins = 1,
+                       .keys = (uint32_t *) key,
+                       .moments = &(McMoments){ weight, weight, weight },
+                       .counts = &rows,
+                       .totals = { weight, weight, 1, rows } };
+
+  return mc_sums_merge (sums, &one, error);
+}
+
+uint64_t
+mc_sums_count_at (const McSums *sums, gsize bin)
+{
+  return sums->counts != NULL ? sums->counts[bin] : (uint64_t) (int64_t) sums->moments[bin].wx;
+}
+
+uint64_t
+mc_sums_total (const McSums *sums)
+{
+  uint64_t total = 0;
+
+  for (gsize bin = 0; bin < sums->bins; bin++)
+    total += mc_sums_count_at (sums, bin);
+  return total;
+}
+
 void
 mc_sums_zero (McSums *sums)
 {
   memset (sums->moments, 0, sums->bins * sizeof *sums->moments);
   sums->totals = (McTotals){ 0 };
+  g_clear_pointer (&sums->counts, g_free);
 }
 
 void

@@ -14,6 +14,7 @@ typedef struct {
   gsize bins;
   uint32_t *keys;
   McMoments *moments;
+  uint64_t *counts; /* Σwx as whole numbers, for keyed bins that may pass 2⁵³; or NULL */
   McTotals totals;
 
   /*< private >*/
@@ -28,6 +29,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (McSums, mc_sums_free)
 
 /* Reads only the public members of `more`. */
 gboolean mc_sums_merge (McSums *sums, const McSums *more, GError **error);
+
+/* Adds so many rows of weight 1 with that key, and keeps `counts`. */
+gboolean mc_sums_count (McSums *sums, const uint32_t *key, uint64_t rows, GError **error);
+
+/* For rows of weight 1: Σwx of a bin, and of all. */
+uint64_t mc_sums_count_at (const McSums *sums, gsize bin);
+uint64_t mc_sums_total (const McSums *sums);
 
 /* Keeps the bins and their keys. */
 void mc_sums_zero (McSums *sums);

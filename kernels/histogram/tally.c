@@ -21,10 +21,10 @@ struct McTally {
 static gpointer
 allocate (McTally *tally, gsize count, gsize size, GError **error)
 {
-  gpointer memory = mc_device_alloc (&tally->device, count * size, error);
+  gpointer memory = mc_device_alloc_zeros (&tally->device, count * size, error);
 
   g_ptr_array_add (tally->allocations, memory);
-  return memory != NULL && mc_device_zero (&tally->device, memory, count * size, error) ? memory : NULL;
+  return memory;
 }
 
 static gboolean

@@ -55,6 +55,12 @@ mc_where (uint64_t index, uint64_t mask, uint64_t bits)
   return (index & mask) == bits;
 }
 
+MC_INLINE bool
+mc_team_has (uint64_t index, uint64_t bits)
+{
+  return __any_sync (~0U, (index & bits) == bits);
+}
+
 MC_INLINE McParts
 mc_parts_across (McParts parts, int flip)
 {
@@ -123,6 +129,13 @@ mc_where (uint64_t index, uint64_t mask, uint64_t bits)
 {
   const uint64_t difference = (index & mask) ^ bits;
   return (mc_part_numbers () & (McPartBits) (mask % MC_WIDTH)) == (McPartBits) MIN (difference, MC_WIDTH);
+}
+
+/* Whether any lane's index has all those bits set. */
+MC_INLINE bool
+mc_team_has (uint64_t index, uint64_t bits)
+{
+  return (bits & ~index) < MC_WIDTH;
 }
 
 /* Each lane takes the value of the lane whose number differs by the bits of `flip`. */

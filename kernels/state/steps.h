@@ -122,7 +122,7 @@ MC_INLINE const McStep *
 mc_run_step (McStepKind kind, int pattern, McAmplitudes *x, const McStep *step, uint64_t index)
 {
   const int others = pattern & (pattern - 1);
-  const bool is_idle = (step->controls & ~index) >= MC_SPAN;
+  
 
   if (kind == MC_STEP_SHEAR && others == 0)
     mc_shear (pattern, x, step, index);
@@ -130,9 +130,9 @@ mc_run_step (McStepKind kind, int pattern, McAmplitudes *x, const McStep *step, 
     mc_change_sign (pattern, x, step, index);
   if (kind == MC_STEP_PHASE)
     mc_turn (pattern, x, mc_gather_phases (step, index));
-  if (kind == MC_STEP_MIX && pattern != 0 && (others & (others - 1)) == 0 && !is_idle)
+  if (kind == MC_STEP_MIX && pattern != 0 && (others & (others - 1)) == 0 && mc_team_has (index, step->controls))
     mc_mix (false, pattern, x, step, index);
-  if (kind == MC_STEP_MIX_LANES && others == 0 && !is_idle)
+  if (kind == MC_STEP_MIX_LANES && others == 0 && mc_team_has (index, step->controls))
     mc_mix (true, pattern, x, step, index);
   return step + (kind == MC_STEP_PHASE ? step->extent : 1);
 }

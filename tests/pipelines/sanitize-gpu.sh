@@ -45,6 +45,24 @@ done
 add "integratefused expression=x99 samples=999 ! histsink"
 add "rngsrc distribution=normal samples=99 ! h5sink"
 
+awk 'BEGIN {
+  print 15
+  for (i = 0; i < 45; i++) {
+    a = i % 15; b = (a + 1 + i * 7 % 14) % 15
+    print i, "rx", a, i; print i, (i % 3 ? "cz" : "cnot"), a, b; print i, "fs", b, a, 1, 2
+  }
+  print 45, "m", 3, 14; print 46, "h", 3
+}' >circuit
+echo 101010101010101 >bitstrings
+for type in c64 c128; do
+  state="statesrc qubits=15 type=$type ! statecircuit location=circuit"
+  add "$state ! statescale factor=2 ! statemeasure qubits=0 ! statesampler samples=999 ! histreduce ! histsink"
+  add "$state ! stateset qubits=1,9 values=01 amplitude=1 ! statecollapse ! stateprob location=bitstrings ! h5sink"
+  add "statesrc qubits=2 type=$type ! tee name=t ! stateadd name=s t. ! s. t. ! statedot name=d s. ! d. d. ! h5sink"
+done
+add "subsetsrc k=8 start=777 end=9999 ! gf2classify ! histreduce ! histsink"
+add "census k=8 start=777 end=99999 ! histsink"
+
 tools=("$@")
 [[ $# -gt 0 ]] || tools=(memcheck initcheck racecheck synccheck)
 for tool in "${tools[@]}"; do
