@@ -47,8 +47,10 @@ prepare (gpointer element, GstBuffer *problem, GError **error)
   Sampler *self = element;
 
   stop (self);
-  if (gst_mc_state_view (&self->view, problem, &self->creator.device, error))
-    self->shots = mc_shots_new (&self->view.state, error);
+  if (!gst_mc_state_view (&self->view, problem, &self->creator.device, error))
+    return FALSE;
+  self->shots = mc_shots_new (&self->view.state, error);
+  mc_shots_warm_up (&self->view.state);
   return self->shots != NULL;
 }
 

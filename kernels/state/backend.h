@@ -74,6 +74,9 @@ typedef struct {
 MC_DECLARE_BACKENDS (McStateBackend, mc_state_single);
 MC_DECLARE_BACKENDS (McStateBackend, mc_state_double);
 
+/* The second half of mc_state_collapse, for an outcome of that norm. */
+G_GNUC_INTERNAL gboolean mc_state_project (const McState *state, McOutcome outcome, double norm, GError **error);
+
 G_GNUC_INTERNAL const McStateBackend *mc_state_backend (const McState *state);
 
 G_END_DECLS

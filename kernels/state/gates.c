@@ -79,9 +79,6 @@ run_passes (const McState *state, McAgenda agenda, guint64 *excited, const McSto
     for (gsize i = 0; i < gates.count; i++)
       *excited |= gates.entries[i].targets;
     mc_planner_plan (&planner, gates, tile, effort / ROUNDS_PER_PASS, agenda.count == 0);
-    if (g_getenv ("MC_DEBUG"))
-      g_printerr ("tile %08lx outer %d gates %zu rounds %u steps %u\n", tile, __builtin_popcountll (pass.outer),
-                  gates.count, planner.rounds->len, planner.steps->len);
     if (!run_pass (state, &planner, pass, stop, error))
       return FALSE;
   }

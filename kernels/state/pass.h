@@ -12,7 +12,7 @@
 
 G_BEGIN_DECLS
 
-#define MC_MOST_REGISTER_QUBITS 5
+#define MC_MOST_REGISTER_QUBITS 4
 
 typedef enum {
   MC_STEP_SHEAR,     /* the values are u */

@@ -5,7 +5,10 @@
 #include "kernels/state/backend.h"
 
 /* Loads that are under way at once in each thread. */
-#define MC_DEPTH (32 / MC_PART_BYTES)
+#ifndef MC_DEEP
+#define MC_DEEP 32
+#endif
+#define MC_DEPTH (MC_DEEP / MC_PART_BYTES)
 #define MC_UPDATE_CHUNK (MC_DEPTH * MC_SPAN)
 
 MC_INLINE uint64_t

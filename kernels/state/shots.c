@@ -1,4 +1,5 @@
 #include "kernels/state/shots.h"
+#include "kernels/random/philox.h"
 #include "kernels/state/backend.h"
 
 #define WEIGHING_COST 16.0
@@ -73,22 +74,69 @@ mc_shots_draw (const McShots *shots, McSamples samples, const double *draws, gui
                            MC_SHOT_COST * (double) each, error);
 }
 
+static gboolean
+draw_one (const McState *state, McSamples sample, guint64 *index, double *norm, GError **error)
+{
+  g_autoptr (McShots) shots = mc_shots_new (state, error);
+  g_auto (McScratch) drawn = { 0 };
+
+  return shots != NULL && mc_shots_weigh (shots, norm, error)
+         && mc_scratch_alloc (&drawn, &state->device, sizeof *index, error)
+         && mc_shots_draw (shots, sample, NULL, drawn.data, error)
+         && mc_device_download (&state->device, index, drawn.data, sizeof *index, error);
+}
+
+void
+mc_shots_warm_up (const McState *state)
+{
+  const float ones[] = { 1, 1, 1, 1, 1, 1, 1, 1 };
+  g_auto (McScratch) memory = { &state->device, mc_device_alloc_copy (&state->device, ones, sizeof ones, NULL) };
+
+  if (memory.data != NULL)
+    draw_one (&(McState){ state->device, state->type, 1, memory.data }, (McSamples){ .count = 1 }, &(guint64){ 0 },
+              &(double){ 0 }, NULL);
+}
+
+static gboolean
+choose_any (const McState *state, McSamples sample, McOutcome *outcome, double *own, double *whole, GError **error)
+{
+  if (!draw_one (state, sample, &outcome->bits, whole, error))
+    return FALSE;
+  outcome->bits &= outcome->mask;
+  return mc_state_norm (state, *outcome, own, error);
+}
+
+/* The norms of the two halves decide, which saves a pass. */
+static gboolean
+choose_half (const McState *state, McSamples sample, McOutcome *outcome, double *own, double *whole, GError **error)
+{
+  const McPhilox drawn = mc_draw (sample.stream, sample.first, 0);
+  double zero = 0;
+  double one = 0;
+
+  if (!mc_state_norm (state, (McOutcome){ outcome->mask, 0 }, &zero, error)
+      || !mc_state_norm (state, (McOutcome){ outcome->mask, outcome->mask }, &one, error)
+      || !mc_state_check_norm (zero + one, error))
+    return FALSE;
+  const gboolean is_one =
+      mc_uniform (mc_word_of (drawn.word[0], 0), mc_word_of (drawn.word[1], 0)) >= zero / (zero + one);
+  outcome->bits = is_one ? outcome->mask : 0;
+  *own = is_one ? one : zero;
+  *whole = zero + one;
+  return TRUE;
+}
+
 gboolean
 mc_state_measure (const McState *state, McStream stream, guint64 number, McOutcome *outcome, double *probability,
                   GError **error)
 {
-  g_autoptr (McShots) shots = mc_shots_new (state, error);
-  g_auto (McScratch) index = { 0 };
+  const gboolean is_one_qubit = (outcome->mask & (outcome->mask - 1)) == 0;
+  double own = 0;
   double whole = 0;
 
-  if (shots == NULL || !mc_shots_weigh (shots, &whole, error)
-      || !mc_scratch_alloc (&index, &state->device, sizeof outcome->bits, error)
-      || !mc_shots_draw (shots, (McSamples){ stream, number, 1 }, NULL, index.data, error)
-      || !mc_device_download (&state->device, &outcome->bits, index.data, sizeof outcome->bits, error))
+  if (!(is_one_qubit ? choose_half : choose_any) (state, (McSamples){ stream, number, 1 }, outcome, &own, &whole,
+                                                  error))
     return FALSE;
-  outcome->bits &= outcome->mask;
-  if (!mc_state_collapse (state, *outcome, probability, error))
-    return FALSE;
-  *probability = MIN (1, *probability / whole);
-  return TRUE;
+  *probability = MIN (1, own / whole);
+  return mc_state_project (state, *outcome, own, error);
 }

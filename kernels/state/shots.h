@@ -16,6 +16,9 @@ McShots *mc_shots_new (const McState *state, GError **error);
 void mc_shots_free (McShots *shots);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (McShots, mc_shots_free)
 
+/* Has the device load the code for such a state. */
+void mc_shots_warm_up (const McState *state);
+
 /* Goes over the state once, before any draw. Fails for a state of zeros. */
 gboolean mc_shots_weigh (McShots *shots, double *norm, GError **error);
 

@@ -162,14 +162,20 @@ check_possible (const McState *state, McOutcome outcome, double norm, GError **e
 }
 
 gboolean
-mc_state_collapse (const McState *state, McOutcome outcome, double *norm, GError **error)
+mc_state_project (const McState *state, McOutcome outcome, double norm, GError **error)
 {
-  if (!mc_state_norm (state, outcome, norm, error) || !check_possible (state, outcome, *norm, error))
-    return FALSE;
-  const double factor = 1 / sqrt (*norm);
+  const double factor = 1 / sqrt (norm);
+
   if (state->type == MC_COMPLEX64 && factor > FLT_MAX)
     return mc_fail (error, MC_ERROR_INPUT, "the amplitudes are too small to normalise in single precision");
   return update (state, MC_UPDATE_COLLAPSE, (McUpdate){ .outcome = outcome, .value = { factor, 0 } }, error);
+}
+
+gboolean
+mc_state_collapse (const McState *state, McOutcome outcome, double *norm, GError **error)
+{
+  return mc_state_norm (state, outcome, norm, error) && check_possible (state, outcome, *norm, error)
+         && mc_state_project (state, outcome, *norm, error);
 }
 
 gboolean

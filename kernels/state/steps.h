@@ -122,7 +122,6 @@ MC_INLINE const McStep *
 mc_run_step (McStepKind kind, int pattern, McAmplitudes *x, const McStep *step, uint64_t index)
 {
   const int others = pattern & (pattern - 1);
-  
 
   if (kind == MC_STEP_SHEAR && others == 0)
     mc_shear (pattern, x, step, index);
@@ -141,12 +140,11 @@ mc_run_step (McStepKind kind, int pattern, McAmplitudes *x, const McStep *step, 
   case (kind) *MC_REGISTERS + (pattern):                                                                               \
     step = mc_run_step (kind, pattern, x, step, index);                                                                \
     break;
-#define MC_STEP_CASES_2(kind, from)                                                                                    \
+#define MC_STEP_QUARTET(kind, from)                                                                                    \
   MC_STEP_CASE (kind, from)                                                                                            \
   MC_STEP_CASE (kind, (from) + 1) MC_STEP_CASE (kind, (from) + 2) MC_STEP_CASE (kind, (from) + 3)
-#define MC_STEP_CASES_3(kind, from) MC_STEP_CASES_2 (kind, from) MC_STEP_CASES_2 (kind, (from) + 4)
+#define MC_STEP_CASES_3(kind, from) MC_STEP_QUARTET (kind, from) MC_STEP_QUARTET (kind, (from) + 4)
 #define MC_STEP_CASES_4(kind, from) MC_STEP_CASES_3 (kind, from) MC_STEP_CASES_3 (kind, (from) + 8)
-#define MC_STEP_CASES_5(kind, from) MC_STEP_CASES_4 (kind, from) MC_STEP_CASES_4 (kind, (from) + 16)
 #define MC_STEP_CASES(kind) G_PASTE (MC_STEP_CASES_, MC_REGISTER_QUBITS) (kind, 0)
 
 MC_INLINE void

@@ -3,19 +3,11 @@
 
 #include "kernels/core/launch.cuh"
 
-#ifndef MC_REGISTER_QUBITS
 #define MC_REGISTER_QUBITS 4
-#endif
-#ifndef MC_BLOCKS
-#define MC_BLOCKS 2
-#endif
 #include "kernels/state/steps.h"
 
 /* 64 kB, which every GPU has. */
-#ifndef MC_TILE
-#define MC_TILE 13
-#endif
-constexpr int TILE_QUBITS = MC_PART_BYTES == 4 ? MC_TILE : MC_TILE - 1;
+constexpr int TILE_QUBITS = MC_PART_BYTES == 4 ? 13 : 12;
 constexpr int LANE_QUBITS = 5;
 
 /* Spreads the low bits of a number over the bits of a mask. Each thread of the warp places one. */
@@ -33,7 +25,7 @@ deposit (uint64_t number, uint64_t mask)
   return (uint64_t) deposit_word (number, mask >> LANE_QUBITS) << LANE_QUBITS;
 }
 
-static __global__ void __launch_bounds__ (1 << (TILE_QUBITS - MC_REGISTER_QUBITS), MC_BLOCKS) tile_kernel (McPass pass)
+static __global__ void __launch_bounds__ (1 << (TILE_QUBITS - MC_REGISTER_QUBITS), 2) tile_kernel (McPass pass)
 {
   const unsigned lane = threadIdx.x % MC_WARP;
   const uint64_t origin = deposit (pass.first_tile + blockIdx.x, pass.outer) + lane;

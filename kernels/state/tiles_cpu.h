@@ -3,9 +3,7 @@
 
 #include "kernels/core/parallel.h"
 
-#ifndef MC_REGISTER_QUBITS
 #define MC_REGISTER_QUBITS 3
-#endif
 #include "kernels/state/steps.h"
 
 #define MC_TILE_BYTES (256 << 10)

@@ -134,7 +134,7 @@ def gpu_passes() -> None:
         "scale": (chained("statescale factor=1j"), 2, 6.98),
         "collapse the top qubit": (chained("statecollapse qubits=29 values=1"), 2, 7.97),
         "collapse the lowest": (chained("statecollapse qubits=0 values=1"), 3, 7.97),
-        "measure the top qubit": (chained("statemeasure qubits=29"), 3, 7.97),
+        "measure the top qubit": (chained("statemeasure qubits=29"), 2.5, 7.97),
     }
     for name, (line, states, theirs) in passes.items():
         seconds = (wall(line(41)) - wall(line(1))) / 40

@@ -17,6 +17,9 @@ static const char *const long_lines[] = {
   "unitarysrc count=1e9 ! queue ! bmctefused samples=1e7 over=problems ! histsink location=out.h5",
   "unitarysrc modes=60 ! bosonsampler p=20 transmission=0.9 postselect=[0]==1 samples=1e17 ! histreduce ! histsink "
   "location=out.h5",
+  "statesrc qubits=9 init=uniform ! statemeasure qubits=0 ! statesampler samples=1e17 ! histreduce ! histsink "
+  "location=out.h5",
+  "census k=20 method=enumerate ! histsink location=out.h5",
 };
 
 /* The promise is a second. Instrumented builds get longer. */
@@ -173,6 +176,22 @@ test_disturbance_changes_nothing (void)
 }
 
 static void
+test_two_inputs_begin_again (void)
+{
+  g_autoptr (GstElement) pipeline =
+      parse_line ("statesrc qubits=16 init=uniform ! stateadd name=sum ! statenorm ! h5sink "
+                  "location=out.h5 statesrc qubits=16 init=uniform ! statescale factor=2 ! sum.");
+
+  for (int round = 0; round < 30; round++) {
+    reach_state (pipeline, GST_STATE_PLAYING);
+    g_usleep (30 * (gulong) round);
+    g_assert_true (gst_element_seek_simple (pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 0));
+    g_assert_null (finish_pipeline (pipeline));
+    g_assert_cmpint (g_remove ("out.h5"), ==, 0);
+  }
+}
+
+static void
 test_lost_rows_are_noticed (void)
 {
   g_assert_true (g_file_set_contents ("out.h5", "earlier", -1, NULL));
@@ -232,6 +251,15 @@ test_control_c (void)
   interrupt_launch ("-e", "unitarysrc ! bmctefused samples=1e17 ! fakesink");
   interrupt_launch ("-t", "unitarysrc modes=2000 kind=fourier ! bosonsampler p=50 ! h5sink location=out.h5");
   interrupt_launch ("-e", "unitarysrc modes=3000 ! bmctefused samples=1e17 ! histsink location=out.h5");
+  interrupt_launch ("-e", "census k=32 ! histsink location=out.h5");
+
+  g_autoptr (GString) circuit = g_string_new ("25\n");
+  for (int time = 0; time < 20000; time++)
+    g_string_append_printf (circuit, "%d c %d rx %d 1\n", time, time % 25, (time * 7 % 24 + 1 + time) % 25);
+  g_assert_true (g_file_set_contents ("circuit", circuit->str, -1, NULL));
+  interrupt_launch ("-t", "statesrc qubits=25 init=uniform ! statecircuit location=circuit ! h5sink location=out.h5");
+  interrupt_launch ("-e", "statesrc qubits=25 ! statedot name=d ! h5sink location=out.h5 statesrc qubits=25 "
+                          "init=uniform ! statecircuit location=circuit ! d.");
 }
 
 int
@@ -242,6 +270,7 @@ main (int argc, char **argv)
   add_pipeline_test ("/flush-then-eos", test_flush_then_eos);
   add_pipeline_test ("/pause-with-stock-sink", test_pause_with_stock_sink);
   add_pipeline_test ("/disturbance-changes-nothing", test_disturbance_changes_nothing);
+  add_pipeline_test ("/two-inputs-begin-again", test_two_inputs_begin_again);
   add_pipeline_test ("/control-c", test_control_c);
   g_test_add_func ("/lost-rows-are-noticed", test_lost_rows_are_noticed);
   return run_tests ();

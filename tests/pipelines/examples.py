@@ -45,4 +45,11 @@ def test_ball():
     )
 
 
+def test_ghz():
+    run_example("ghz.sh")
+    index, share, error, _ = np.loadtxt("ghz-counts.csv", delimiter=",", skiprows=1).T
+    assert index.tolist() == [0, 65535] and (abs(share - 0.5) < 4 * error).all()
+    assert np.allclose(np.loadtxt("ghz-overlap.csv", delimiter=",", skiprows=1), [0.5**0.5, 0])
+
+
 main(globals())

@@ -205,6 +205,9 @@ def test_measurements_follow_their_probabilities():
     run(f"statesrc qubits=1 ! statecircuit location=circuit ! statenorm ! {SINK}")
     changes = np.count_nonzero(np.diff(read("inputs/outcome")))
     assert stats.binomtest(changes, 2999, np.sin(0.5) ** 2).pvalue > 1e-3
+    Path("circuit").write_text("\n".join(["2", *(f"{2 * i} ry 1 1.0\n{2 * i + 1} m 0 1" for i in range(3000))]))
+    run(f"statesrc qubits=2 ! statecircuit location=circuit ! statenorm ! {SINK}")
+    assert stats.binomtest(np.count_nonzero(np.diff(read("inputs/outcome"))), 2999, np.sin(0.5) ** 2).pvalue > 1e-3
     chain = " ! ".join(f"statemeasure qubits={qubit}" for qubit in range(16))
     run(f"statesrc qubits=16 init=uniform ! {chain} ! {SINK}")
     assert 2 <= np.count_nonzero(read("inputs/outcome")) <= 14
