@@ -20,11 +20,14 @@ MC_INLINE void
 mc_weigh_leaf (const McTree *tree, size_t item)
 {
   const uint64_t first = mc_first_index (item, MC_LEAF_TEAM, MC_LEAF);
+  enum { STEPS = MC_LEAF / MC_LEAF_TEAM / MC_WIDTH };
+  McAmplitudes values[STEPS];
   McReal sum = mc_splat (0);
 
+  mc_load_steps (tree->amplitudes, first, MC_LEAF_TEAM, STEPS, values);
   MC_UNROLL
-  for (int step = 0; step < MC_LEAF; step += MC_LEAF_TEAM * MC_WIDTH)
-    sum = mc_add_squares (sum, mc_amplitudes_load (tree->amplitudes, first + step));
+  for (int step = 0; step < STEPS; step++)
+    sum = mc_add_squares (sum, values[step]);
   const double weight = mc_team_total (sum, MC_LEAF_TEAM);
   if (item % MC_LEAF_TEAM == 0)
     tree->levels[0][item / MC_LEAF_TEAM] = weight;

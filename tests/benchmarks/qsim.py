@@ -29,7 +29,10 @@ GATES: dict[str, tuple[int, Any]] = {
     "rx": (1, lambda phi: cirq.rx(phi)),
     "ry": (1, lambda phi: cirq.ry(phi)),
     "rz": (1, lambda phi: cirq.rz(phi)),
-    "rxy": (1, lambda axis, phi: cirq.PhasedXPowGate(phase_exponent=axis / np.pi, exponent=phi / np.pi, global_shift=-0.5)),
+    "rxy": (
+        1,
+        lambda axis, phi: cirq.PhasedXPowGate(phase_exponent=axis / np.pi, exponent=phi / np.pi, global_shift=-0.5),
+    ),
     "id2": (2, lambda: cirq.IdentityGate(2)),
     "cz": (2, lambda: cirq.CZ),
     "cnot": (2, lambda: cirq.CNOT),
@@ -84,7 +87,9 @@ def compare() -> None:
             circuit.write(text)
         launch(f"statesrc qubits={qubits} ! statecircuit location={path} ! h5sink")
         with h5py.File(RESULT) as file:
-            distance = np.linalg.norm(file["state"] - qsimcirq.QSimSimulator().simulate(to_cirq(text)).final_state_vector)
+            distance = np.linalg.norm(
+                file["state"] - qsimcirq.QSimSimulator().simulate(to_cirq(text)).final_state_vector
+            )
         print(f"{qubits} qubits: the states differ by {distance:.2g}")
         if distance > 2e-5:
             sys.exit("that is more than rounding")

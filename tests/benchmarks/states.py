@@ -38,7 +38,11 @@ def unfamiliar_circuits(qubits: int) -> dict[str, str]:
     rng = np.random.default_rng(0)
     pairs = [[(a, a + step) for a in range(qubits - step) if a // step % 2 == odd] for step in (1, 6) for odd in (0, 1)]
     families = {
-        "fourier": [f"h {a}" if a == b else f"cp {b} {a} {np.pi / 2 ** (b - a)}" for a in range(qubits) for b in range(a, qubits)],
+        "fourier": [
+            f"h {a}" if a == b else f"cp {b} {a} {np.pi / 2 ** (b - a)}"
+            for a in range(qubits)
+            for b in range(a, qubits)
+        ],
         "fsim": [
             gate
             for cycle in range(12)
@@ -75,7 +79,12 @@ def gpu_circuits() -> None:
 def gpu_samples() -> None:
     for qubits, samples, most in (24, "1e5", 1), (30, "1e6", 10):
         line = f"statesrc qubits={qubits} ! statecircuit location={published(f'circuit_q{qubits}')} depth=20"
-        report(f"{samples} samples, {qubits} qubits", 1e3 * least_seconds(f"{line} ! statesampler samples={samples}"), "ms", most=most)
+        report(
+            f"{samples} samples, {qubits} qubits",
+            1e3 * least_seconds(f"{line} ! statesampler samples={samples}"),
+            "ms",
+            most=most,
+        )
 
 
 def gpu_memory() -> None:
@@ -104,19 +113,25 @@ def bandwidth() -> float:
         return 10 * states * STATE_BYTES / (time.perf_counter() - began)
 
     one, other = cupy.ones((2, STATE_BYTES // 8))
-    rates = {"copy": rate(lambda: cupy.copyto(one, other), 2), "fill": rate(lambda: one.fill(1.5), 1), "sum": rate(one.sum, 1)}
+    rates = {
+        "copy": rate(lambda: cupy.copyto(one, other), 2),
+        "fill": rate(lambda: one.fill(1.5), 1),
+        "sum": rate(one.sum, 1),
+    }
     for name, value in rates.items():
         report(f"bandwidth of CuPy's {name}", value, "B/s")
     return max(rates.values())
 
 
 def gpu_passes() -> None:
-    """Each is the time that 40 more of it add to a chain."""
+    """Each is the time that 200 more of it add to a chain."""
     ceiling = bandwidth()
     source = "statesrc qubits=30 init=uniform"
 
     def wall(line: str) -> float:
-        return float(subprocess.check_output([os.path.join(os.environ["GST_MC_BUILD"], "tests", "repeat"), "3", *line.split()]))
+        return float(
+            subprocess.check_output([os.path.join(os.environ["GST_MC_BUILD"], "tests", "repeat"), "1", *line.split()])
+        )
 
     def chained(stage: str) -> Callable[[int], str]:
         return lambda count: f"{source} ! " + f"{stage} ! " * count + "fakesink"
@@ -126,18 +141,29 @@ def gpu_passes() -> None:
 
     # The states that each must move, and qsim's milliseconds on an H200.
     passes: dict[str, tuple[Callable[[int], str], float, float]] = {
-        "norm": (lambda count: branches(count, "a. ! statenorm ! fakesink async=false") + " b. ! fakesink async=false", 1, 2.36),
-        "inner product": (lambda count: branches(count, "a. ! statedot name=d{0} ! fakesink async=false b. ! d{0}."), 2, 3.99),
+        "norm": (lambda count: f"{source} ! tee name=a" + " a. ! statenorm ! fakesink async=false" * count, 1, 2.36),
+        "inner product": (
+            lambda count: branches(count, "a. ! statedot name=d{0} ! fakesink async=false b. ! d{0}."),
+            2,
+            3.99,
+        ),
         "add": (
-            lambda count: f"{source} ! " + "".join(f"stateadd name=s{i} ! " for i in range(count))
-            + f"fakesink {source} ! tee name=b " + " ".join(f"b. ! s{i}." for i in range(count)), 3, 7.98),
+            lambda count: (
+                f"{source} ! "
+                + "".join(f"stateadd name=s{i} ! " for i in range(count))
+                + f"fakesink {source} ! tee name=b "
+                + " ".join(f"b. ! s{i}." for i in range(count))
+            ),
+            3,
+            7.98,
+        ),
         "scale": (chained("statescale factor=1j"), 2, 6.98),
         "collapse the top qubit": (chained("statecollapse qubits=29 values=1"), 2, 7.97),
         "collapse the lowest": (chained("statecollapse qubits=0 values=1"), 3, 7.97),
         "measure the top qubit": (chained("statemeasure qubits=29"), 2.5, 7.97),
     }
     for name, (line, states, theirs) in passes.items():
-        seconds = (wall(line(41)) - wall(line(1))) / 40
+        seconds = (wall(line(201)) - wall(line(1))) / 200
         report(f"{name} (qsim on an H200: {theirs})", 1e3 * seconds, "ms")
         report("its share of the bandwidth", states * STATE_BYTES / seconds / ceiling, "", least=0.9)
 
@@ -147,10 +173,25 @@ def cpu() -> None:
 
     source = "device=cpu threads=1 qubits=24"
     circuits = {f"circuit_q24, depth {depth}": (published("circuit_q24"), depth) for depth in (20, 100)}
-    for name, (path, depth) in (circuits | {name: (path, 10**6) for name, path in unfamiliar_circuits(24).items()}).items():
+    for name, (path, depth) in (
+        circuits | {name: (path, 10**6) for name, path in unfamiliar_circuits(24).items()}
+    ).items():
         ours = circuit_seconds(source, f"{path} depth={depth}")
-        report(f"{name}, {ours:.3g} s, over qsimcirq", qsim.best_seconds(Path(path).read_text(), depth) / ours, "×", least=2)
+        report(
+            f"{name}, {ours:.3g} s, over qsimcirq",
+            qsim.best_seconds(Path(path).read_text(), depth) / ours,
+            "×",
+            least=2,
+        )
     report("1e6 samples from 24 qubits", least_seconds(f"statesrc {source} init=uniform ! statesampler"), "s")
 
 
-main({"gpu-circuits": gpu_circuits, "gpu-samples": gpu_samples, "gpu-memory": gpu_memory, "gpu-passes": gpu_passes, "cpu": cpu})
+main(
+    {
+        "gpu-circuits": gpu_circuits,
+        "gpu-samples": gpu_samples,
+        "gpu-memory": gpu_memory,
+        "gpu-passes": gpu_passes,
+        "cpu": cpu,
+    }
+)

@@ -86,7 +86,9 @@ def test_sets_are_listed_in_colex_order():
 def test_other_columns_can_be_counted():
     run("subsetsrc k=4 ! gf2classify ! histreduce column=rank,order ! histsink location=out.h5")
     assert read("histogram/bin").tolist() == [[16, 2], [32, 1]] and read("histogram/count").tolist() == [651, 39060]
-    run("isingsrc chimera=1x1 ! annealer reads=9 ! histreduce column=energy,energy bins=mean ! histsink location=out.h5")
+    run(
+        "isingsrc chimera=1x1 ! annealer reads=9 ! histreduce column=energy,energy bins=mean ! histsink location=out.h5"
+    )
     assert read("histogram/value")[0] == read("histogram/value")[1] < 0
     refused("subsetsrc k=2 ! gf2classify ! histreduce column=rank,subset ! fakesink", "must be of one type")
 

@@ -181,7 +181,9 @@ def test_only_the_seed_decides_the_samples():
 def test_states_move_between_devices():
     state = random_state(np.random.default_rng(7), 21)
     for first, second in (("cpu", "cuda"), ("cuda", "cpu")):
-        run(f"{saved('a', state)} device={first} ! statedot name=d ! {SINK} statesrc location=a.npy device={second} ! d.")
+        run(
+            f"{saved('a', state)} device={first} ! statedot name=d ! {SINK} statesrc location=a.npy device={second} ! d."
+        )
         assert np.allclose(read("table/dot"), 1, rtol=0, atol=1e-14) and attribute("device").startswith(first)
 
 
