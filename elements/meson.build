@@ -1,5 +1,6 @@
 hdf5 = dependency('hdf5', language: 'c', modules: ['hl'], version: '>= 1.10.7', include_type: 'system')
 jansson = dependency('jansson', include_type: 'system')
+xxhash = dependency('libxxhash', version: '>= 0.8', include_type: 'system')
 
 # One library for all plugins, so that they share their types and the lock around HDF5.
 base_library = shared_library('gstmontecarlo',
@@ -10,13 +11,16 @@ base_library = shared_library('gstmontecarlo',
   'base/creator.c',
   'base/inbox.c',
   'base/info.c',
+  'base/job.c',
   'base/load.c',
   'base/memory.c',
   'base/pair.c',
   'base/reducer.c',
+  'base/resume.c',
   'base/run.c',
   'base/schema.c',
   'base/settings.c',
+  'base/shard.c',
   'base/stage.c',
   'base/table.c',
   'formats/bitstrings.c',
@@ -26,6 +30,7 @@ base_library = shared_library('gstmontecarlo',
   'formats/h5array.c',
   'formats/h5reader.c',
   'formats/h5result.c',
+  'formats/h5sums.c',
   'formats/h5writer.c',
   'formats/hdf5.c',
   'formats/market.c',
@@ -34,6 +39,9 @@ base_library = shared_library('gstmontecarlo',
   'formats/modelfile.c',
   'formats/npy.c',
   'formats/patternfile.c',
+  'formats/shardfacts.c',
+  'formats/shardfiles.c',
+  'formats/shotfile.c',
   'formats/spinfile.c',
   'formats/spool.c',
   'formats/statefile.c',
@@ -41,7 +49,7 @@ base_library = shared_library('gstmontecarlo',
   'formats/textreader.c',
   'formats/textwriter.c',
   'formats/triples.c',
-  dependencies: [kernels, gstreamer, hdf5, jansson], version: meson.project_version(), install: true)
+  dependencies: [kernels, gstreamer, hdf5, jansson, xxhash], version: meson.project_version(), install: true)
 base = declare_dependency(link_with: base_library, dependencies: [kernels, gstreamer])
 
 families = {
@@ -64,6 +72,7 @@ families = {
     'boson/modesampler.c',
     'boson/patternsrc.c',
     'boson/photons.c',
+    'boson/pieces.c',
     'boson/program.c',
     'boson/ryser.c',
     'boson/sampling.c',
@@ -85,15 +94,19 @@ families = {
   ),
   'results': files(
     'results/censustext.c',
+    'results/checkpoint.c',
     'results/h5sink.c',
     'results/h5src.c',
     'results/histlayout.c',
+    'results/histmerge.c',
     'results/histreduce.c',
     'results/histsink.c',
     'results/histwriter.c',
     'results/output.c',
+    'results/progress.c',
     'results/sink.c',
     'results/statewriter.c',
+    'results/sumspack.c',
   ),
   'state': files(
     'state/measurements.c',

@@ -35,6 +35,7 @@ kernel_sources = files(
   'integral/expression.c',
   'integral/integral.c',
   'integral/program.c',
+  'integral/totals.c',
   'permanent/minors.c',
   'permanent/permanent.c',
   'permanent/repeats.c',

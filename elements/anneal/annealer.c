@@ -10,6 +10,14 @@
 
 #include <math.h>
 
+/* What carrying on from a checkpoint needs. */
+typedef struct {
+  GstMcScore score;
+  guint64 end, wave_first;
+  double round_sweeps; /* before that wave */
+  double spent;
+} Memo;
+
 typedef struct {
   GstMcCreator creator;
   GstMcRecipe recipe;
@@ -22,7 +30,9 @@ typedef struct {
   McWave wave; /* whose rows are being handed on */
   double *energies;
   GstMcScore score;
-  gint64 began;
+  gint64 began; /* 0 before the first wave */
+  double earlier_sweeps;
+  guint64 end; /* of its shard */
 } Annealer;
 
 static const GstMcSetting settings[] = {
@@ -76,6 +86,10 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
   if (!describe_model (&self->creator.stage.input, &self->model, error))
     return FALSE;
   gst_mc_creator_plan (&self->creator, self->effort.reads, 10. * (double) self->model.variables);
+  self->end = self->creator.units;
+  if (self->creator.shard.count > 1 && gst_mc_effort_may_end_early (&self->effort))
+    return mc_fail (error, MC_ERROR_SETTING,
+                    "shards cannot stop together at a target or a time; give separate runs their own seeds instead");
   if (self->score.has_target)
     gst_mc_schema_set_real (schema, "target", self->score.target);
   return gst_mc_schema_add (schema, (GstMcColumn){ "spins", MC_INT8, { { "variable", self->model.variables } } }, error)
@@ -103,6 +117,15 @@ forget_problem (Annealer *self)
   gst_clear_buffer (&self->problem);
 }
 
+static McWave
+plan_wave (Annealer *self, guint64 first)
+{
+  McWave wave = gst_mc_effort_plan (&self->effort, self->solver, first);
+
+  wave.reads = MIN (wave.reads, self->end - first);
+  return wave;
+}
+
 static gboolean
 prepare (gpointer element, GstBuffer *problem, GError **error)
 {
@@ -119,8 +142,10 @@ prepare (gpointer element, GstBuffer *problem, GError **error)
       mc_solver_new (&self->creator.device, &self->model, &self->recipe.options, &self->creator.stage.stop, error);
   if (self->solver == NULL)
     return FALSE;
-  self->creator.units = self->effort.reads;
-  self->wave = gst_mc_effort_plan (&self->effort, self->solver, 0);
+  self->creator.units = self->end;
+  self->began = 0;
+  gst_mc_effort_begin (&self->effort, 0);
+  self->wave = plan_wave (self, self->creator.begin / MC_GROUP * MC_GROUP);
   self->score = (GstMcScore){ .maximises = self->model.maximise,
                               .has_target = self->score.has_target,
                               .target = self->score.target,
@@ -134,7 +159,8 @@ look_for_target (Annealer *self)
 {
   McWave *wave = &self->wave;
 
-  for (gsize read = 0; self->score.has_target && self->score.hits == 0 && read < wave->reads; read++) {
+  for (gsize read = MAX (self->creator.begin, wave->first) - wave->first;
+       self->score.has_target && self->score.hits == 0 && read < wave->reads; read++) {
     if (gst_mc_score_is_hit (&self->score, mc_solver_objective (self->solver, self->energies[read]))) {
       self->score.seconds_to_target = (double) (g_get_monotonic_time () - self->began) / G_USEC_PER_SEC;
       if (self->effort.stops_at_target) {
@@ -146,20 +172,50 @@ look_for_target (Annealer *self)
   }
 }
 
+/* Gives the first read of the first wave. That may be before `first`: reads are annealed in whole groups, and a round
+ * that was being handed on is annealed again. */
+static guint64
+begin (Annealer *self, guint64 first)
+{
+  Memo memo = { self->score, self->end, first / MC_GROUP * MC_GROUP, 0, 0 };
+
+  gst_mc_resume_recall (&self->creator.stage.resume, (GstMcPlace){ 0, first }, "annealer", &memo, sizeof memo);
+  self->score = memo.score;
+  self->creator.units = memo.end;
+  self->effort.round_sweeps = memo.round_sweeps;
+  self->began = g_get_monotonic_time () - (gint64) (memo.spent * G_USEC_PER_SEC);
+  gst_mc_effort_begin (&self->effort, memo.spent);
+  return memo.wave_first;
+}
+
+static GVariant *
+make_memo (const Annealer *self, guint64 next)
+{
+  const gboolean is_midway = self->effort.has_rounds && next < self->wave.first + self->wave.reads;
+  const Memo memo = { self->score, self->creator.units, is_midway ? self->wave.first : next / MC_GROUP * MC_GROUP,
+                      is_midway ? self->earlier_sweeps : self->effort.round_sweeps,
+                      (double) (g_get_monotonic_time () - self->began) / G_USEC_PER_SEC };
+
+  return gst_mc_memo_new ("annealer", &memo, sizeof memo);
+}
+
 static gboolean
 work_ahead (gpointer element, guint64 first, guint64 *ready, GError **error)
 {
   Annealer *self = element;
   McWave *wave = &self->wave;
 
-  if (first == 0 || first == wave->first + wave->reads) {
+  if (self->began == 0)
+    *wave = (McWave){ .first = begin (self, first) };
+  while (first >= wave->first + wave->reads && first < self->creator.units) {
     const gint64 now = g_get_monotonic_time ();
 
-    self->began = first == 0 ? now : self->began;
-    *wave = gst_mc_effort_plan (&self->effort, self->solver, first);
+    self->earlier_sweeps = self->effort.round_sweeps;
+    *wave = plan_wave (self, wave->first + wave->reads);
+    if (wave->reads == 0)
+      break;
     self->energies = g_renew (double, self->energies, wave->reads);
-    if (wave->reads > 0
-        && !mc_solver_run (self->solver, wave, self->energies, &(McStop){ stop_requested, self }, error))
+    if (!mc_solver_run (self->solver, wave, self->energies, &(McStop){ stop_requested, self }, error))
       return FALSE;
     const double seconds = (double) (g_get_monotonic_time () - now) / G_USEC_PER_SEC;
     gst_mc_effort_learn (&self->effort, self->solver, wave, seconds);
@@ -167,7 +223,7 @@ work_ahead (gpointer element, guint64 first, guint64 *ready, GError **error)
     self->score.longest_wave = MAX (self->score.longest_wave, seconds);
     look_for_target (self);
   }
-  *ready = wave->first + wave->reads - first;
+  *ready = MIN (*ready, CLAMP (wave->first + wave->reads, first, MAX (first, self->creator.units)) - first);
   return TRUE;
 }
 
@@ -231,9 +287,10 @@ process (gpointer element, GstMcTable *table, GError **error)
   for (gsize row = 0; row < table->rows; row++) {
     energy[row] = self->energies[first + row];
     objective[row] = mc_solver_objective (self->solver, energy[row]);
-    has_best |= gst_mc_score_add (&self->score, energy[row], objective[row]);
+    has_best |= gst_mc_score_add (&self->score, table->first + row, energy[row], objective[row]);
   }
   record (self, &table->counters);
+  table->memo = make_memo (self, table->first + table->rows);
   return gst_mc_table_commit (table, "energy", error) && gst_mc_table_commit (table, "objective", error)
          && (gst_mc_table_column (table, "sweeps") == NULL || fill_sweeps (self, table, error))
          && (!has_best || post_best (self, table, error));

@@ -24,7 +24,8 @@
 
 const GstMcSetting gst_mc_effort_settings[] = {
   GST_MC_SETTING ("reads", GST_MC_COUNT, GstMcEffort, reads, "256",
-                  "Independent runs; unset, time-limit or stop-at-target decides", .least = 1, .most = MOST_READS),
+                  "Independent runs; unset, time-limit or stop-at-target decides", .least = 1, .most = MOST_READS,
+                  .may_be_endless = TRUE),
   GST_MC_SETTING ("sweeps", GST_MC_COUNT, GstMcEffort, sweeps, "1000",
                   "Attempts at each spin in a read; unset, they grow until time-limit or stop-at-target",
                   .most = MC_MAX_SWEEPS),
@@ -128,15 +129,19 @@ plan_round (GstMcEffort *effort, const McSolver *solver, McWave wave, double sec
   return weigh_tempering (effort, solver, wave, takes_all_time ? affordable : effort->round_sweeps);
 }
 
+void
+gst_mc_effort_begin (GstMcEffort *effort, double spent)
+{
+  const gint64 left = (gint64) (MAX (0, effort->time_limit - spent) * G_USEC_PER_SEC);
+
+  effort->deadline = effort->time_limit > 0 ? g_get_monotonic_time () + left : 0;
+  effort->slowness = 1;
+}
+
 McWave
 gst_mc_effort_plan (GstMcEffort *effort, const McSolver *solver, guint64 first)
 {
   const gint64 now = g_get_monotonic_time ();
-
-  if (first == 0) {
-    effort->deadline = effort->time_limit > 0 ? now + (gint64) (effort->time_limit * G_USEC_PER_SEC) : 0;
-    effort->slowness = 1;
-  }
   const double left = effort->deadline > 0 ? (double) (effort->deadline - now) / G_USEC_PER_SEC : INFINITY;
   const McWave wave = { .first = first,
                         .method = effort->method == MC_METHOD_AUTO ? MC_SA : effort->method,

@@ -14,13 +14,14 @@ typedef struct {
   double time_limit;
   gboolean stops_at_target;
 
-  /*< private >*/
   gboolean has_rounds;
+  double round_sweeps; /* in the last round: of plain annealing, or the like work in tempering */
+
+  /*< private >*/
   McMethod method;
   gboolean has_reads;
   gint64 deadline;
-  double round_sweeps; /* of plain annealing, or the like work in tempering */
-  double slowness;     /* of the last wave, against the solver's estimate */
+  double slowness; /* of the last wave, against the solver's estimate */
 } GstMcEffort;
 
 extern const GstMcSetting gst_mc_effort_settings[];
@@ -35,8 +36,10 @@ gst_mc_effort_may_end_early (const GstMcEffort *effort)
   return effort->stops_at_target || effort->time_limit > 0;
 }
 
-/* The wave that begins with read `first`, which has no reads if it is time to stop. Asking for read 0 starts the clock
- * again. */
+/* Starts the clock, with so many seconds already spent. */
+void gst_mc_effort_begin (GstMcEffort *effort, double spent);
+
+/* The wave that begins with read `first`, which has no reads if it is time to stop. */
 McWave gst_mc_effort_plan (GstMcEffort *effort, const McSolver *solver, guint64 first);
 
 void gst_mc_effort_learn (GstMcEffort *effort, const McSolver *solver, const McWave *wave, double seconds);

@@ -1,4 +1,5 @@
 #include "elements/anneal/score.h"
+#include "kernels/histogram/estimate.h"
 
 #include <math.h>
 
@@ -12,12 +13,12 @@ gst_mc_score_is_hit (const GstMcScore *score, double objective)
 }
 
 gboolean
-gst_mc_score_add (GstMcScore *score, double energy, double objective)
+gst_mc_score_add (GstMcScore *score, guint64 read, double energy, double objective)
 {
   const gboolean is_best = score->reads == 0 || energy < score->best_energy;
 
   if (is_best) {
-    score->best_read = score->reads;
+    score->best_read = read;
     score->best_energy = energy;
     score->best_objective = objective;
   }
@@ -26,8 +27,7 @@ gst_mc_score_add (GstMcScore *score, double energy, double objective)
   return is_best;
 }
 
-/* The error is half of Wilson's interval at one standard deviation, which does not vanish when all reads agree. No
- * solution can come sooner than the wave that it is in. */
+/* No solution can come sooner than the wave that it is in. */
 void
 gst_mc_score_record (const GstMcScore *score, GstMcCounters *counters)
 {
@@ -42,7 +42,7 @@ gst_mc_score_record (const GstMcScore *score, GstMcCounters *counters)
     return;
   gst_mc_counters_set_count (counters, "successes", score->hits);
   gst_mc_counters_set_real (counters, "success_probability", p);
-  gst_mc_counters_set_real (counters, "success_probability_error", sqrt (reads * p * (1 - p) + 0.25) / (reads + 1));
+  gst_mc_counters_set_real (counters, "success_probability_error", mc_proportion (score->hits, score->reads).error);
   gst_mc_counters_set_real (
       counters, "time_to_solution",
       p > 0 ? MAX (score->longest_wave, score->seconds / reads * log (1 - CONFIDENCE) / log1p (-p)) : INFINITY);

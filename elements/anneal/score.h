@@ -18,7 +18,7 @@ typedef struct {
 gboolean gst_mc_score_is_hit (const GstMcScore *score, double objective);
 
 /* Counts the next read. TRUE if it is the best so far. */
-gboolean gst_mc_score_add (GstMcScore *score, double energy, double objective);
+gboolean gst_mc_score_add (GstMcScore *score, guint64 read, double energy, double objective);
 
 void gst_mc_score_record (const GstMcScore *score, GstMcCounters *counters);
 

@@ -195,14 +195,30 @@ check_problems (const GstMcBins *bins, const McBinning *binning, const GstMcSche
   return TRUE;
 }
 
+McBinsKind
+gst_mc_bins_kind (const GstMcSchema *histogram)
+{
+  McBinsKind kind = 0;
+
+  while (kind < MC_BINS_MEAN && !g_str_equal (gst_mc_schema_text (histogram, "bins"), mc_bins_names[kind]))
+    kind++;
+  return kind;
+}
+
+const char *
+gst_mc_key_axis (McBinsKind kind)
+{
+  const char *const axes[MC_BINS_KINDS] = {
+    [MC_BINS_PATTERN] = "photon", [MC_BINS_PARTITION] = "group", [MC_BINS_DISTINCT] = "element"
+  };
+  return axes[kind];
+}
+
 static gboolean
 describe_histogram (const GstMcBins *bins, const McBinning *binning, GstMcSchema *histogram, GError **error)
 {
   const McType key_type = mc_binning_key_type (binning);
   const gsize key_length = mc_binning_key_words (binning) * sizeof (uint32_t) / mc_type_size (key_type);
-  const char *const key_axes[MC_BINS_KINDS] = {
-    [MC_BINS_PATTERN] = "photon", [MC_BINS_PARTITION] = "group", [MC_BINS_DISTINCT] = "element"
-  };
 
   gst_mc_schema_set_text (histogram, "bins", mc_bins_names[binning->kind]);
   gst_mc_schema_set_text (histogram, "over", over_names[bins->over]);
@@ -211,8 +227,8 @@ describe_histogram (const GstMcBins *bins, const McBinning *binning, GstMcSchema
     gst_structure_set (histogram->facts, "range_low", G_TYPE_DOUBLE, binning->low, "range_high", G_TYPE_DOUBLE,
                        binning->high, NULL);
   return (key_length == 0
-          || gst_mc_schema_add (histogram,
-                                (GstMcColumn){ "key", key_type, { { key_axes[binning->kind], key_length } } }, error))
+          || gst_mc_schema_add (
+              histogram, (GstMcColumn){ "key", key_type, { { gst_mc_key_axis (binning->kind), key_length } } }, error))
          && gst_mc_schema_add (histogram, gst_mc_moments_column, error);
 }
 
@@ -223,6 +239,9 @@ gst_mc_bins_resolve (GstMcBins *bins, const GstMcSchema *rows, McBinning *binnin
   GstMcColumn whole = { 0 };
   const GstMcColumn *column = &whole;
 
+  if (gst_mc_schema_count (rows, "shared_rows"))
+    return mc_fail (error, MC_ERROR_INPUT,
+                    "each shard has only a part of each permanent; send them to h5sink, and count them after h5src");
   if (bins->column == NULL)
     bins->column = usual_column (rows);
   if (!find_columns (bins, rows, &whole, histogram, error))

@@ -25,6 +25,11 @@ extern const GstMcSetting gst_mc_bins_settings[];
 gboolean gst_mc_bins_resolve (GstMcBins *bins, const GstMcSchema *rows, McBinning *binning, GstMcSchema *histogram,
                               GError **error);
 
+/* The name of the axis along a key; NULL for numbered bins. */
+const char *gst_mc_key_axis (McBinsKind kind);
+
+McBinsKind gst_mc_bins_kind (const GstMcSchema *histogram);
+
 /* Reads groups of modes, typed as 0-3;4-7 or [0,1],[2,3]. Sets `group_of_mode` and `groups`. */
 gboolean gst_mc_parse_groups (const char *text, McBinning *binning, GError **error);
 

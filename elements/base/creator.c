@@ -11,6 +11,9 @@ const GstMcSetting gst_mc_creator_settings[] = {
                   .most = MC_MAX_THREADS),
   GST_MC_SETTING ("batch", GST_MC_COUNT, GstMcCreator, batch, "0",
                   "The most rows in a buffer; 0 chooses. It changes no result", .most = G_MAXINT64),
+  GST_MC_SETTING (
+      "shard", GST_MC_TEXT, GstMcCreator, shard_text, NULL,
+      "Does only share I/N of the work, with I from 0; auto takes it, and the local GPU, from Slurm or MPI"),
   { 0 },
 };
 
@@ -21,11 +24,28 @@ gst_mc_creator_follow (gpointer creator, GError **error G_GNUC_UNUSED)
   return TRUE;
 }
 
+static void
+take_share (GstMcCreator *creator, guint64 units)
+{
+  GstMcSchema *schema = &creator->stage.output;
+
+  if (creator->shares_rows) {
+    gst_mc_schema_set_count (schema, "shared_rows", TRUE);
+  } else {
+    creator->begin = gst_mc_shard_start (creator->shard.index, creator->shard.count, units);
+    creator->units = gst_mc_shard_start (creator->shard.index + 1, creator->shard.count, units);
+  }
+  gst_mc_schema_set_count (schema, "shard", creator->shard.index);
+  gst_mc_schema_set_count (schema, "shards", creator->shard.count);
+  gst_mc_schema_set_count (schema, "first_sample", creator->begin);
+}
+
 void
 gst_mc_creator_plan (GstMcCreator *creator, guint64 units, double cost)
 {
   GstMcSchema *schema = &creator->stage.output;
 
+  creator->begin = 0;
   creator->units = units;
   creator->stage.cost += cost;
   if (schema->kind == GST_MC_PROBLEM) {
@@ -35,7 +55,12 @@ gst_mc_creator_plan (GstMcCreator *creator, guint64 units, double cost)
   g_autofree char *device = mc_device_describe (&creator->device);
   if (!creator->follows || *gst_mc_schema_text (schema, "device") == '\0')
     gst_mc_schema_set_text (schema, "device", device);
-  gst_mc_schema_set_count (schema, "samples_per_problem", units);
+  if (creator->shard.count > 1)
+    take_share (creator, units);
+  if (gst_mc_settings_are_endless (creator))
+    gst_mc_schema_set_count (schema, "endless", TRUE);
+  gst_mc_schema_set_count (schema, "samples_per_problem",
+                           creator->shard.count > units && !creator->shares_rows ? 0 : creator->units - creator->begin);
 }
 
 static guint64
@@ -67,7 +92,7 @@ end_problem (GstMcCreator *creator, GstFlowReturn flow)
 {
   creator->cut_short |= !mc_may_continue (&creator->stage.stop, NULL);
   creator->problems_done++;
-  creator->units_done += creator->units;
+  creator->units_done += creator->units - creator->begin;
   return flow;
 }
 
@@ -79,7 +104,11 @@ work_on (GstMcCreator *creator, GstBuffer *problem)
   g_autoptr (GError) error = NULL;
   GstFlowReturn flow = GST_FLOW_OK;
 
-  for (guint64 first = 0, slice = 0; first < creator->units && flow == GST_FLOW_OK; first += slice) {
+  const GstMcPlace from = stage->resume.from;
+  const guint64 held = from.problem == creator->problems_done ? from.unit : 0;
+
+  for (guint64 first = MAX (creator->begin, held), slice = 0; first < creator->units && flow == GST_FLOW_OK;
+       first += slice) {
     guint64 ready = creator->units - first;
 
     creator->setting_up_since += gst_mc_stage_wait_while_paused (stage);
@@ -92,7 +121,8 @@ work_on (GstMcCreator *creator, GstBuffer *problem)
       creator->units = first;
     if (error != NULL || ready == 0)
       break;
-    slice = MIN (units_per_slice (creator), ready);
+    const guint64 room = gst_mc_resume_room (&stage->resume, (GstMcPlace){ creator->problems_done, first + 1 });
+    slice = MIN (units_per_slice (creator), MIN (ready - 1, room) + 1);
     flow = gst_mc_stage_process (stage, gst_mc_table_new (&creator->device, problem, first, slice));
   }
   return end_problem (creator, flow);
@@ -105,6 +135,8 @@ solve (GstMcCreator *creator, GstBuffer *taken)
   g_autoptr (GstBuffer) problem = taken;
   g_autoptr (GError) error = NULL;
 
+  if (creator->problems_done < creator->stage.resume.from.problem)
+    return end_problem (creator, GST_FLOW_OK);
   if (creator->follows && creator->stage.sinkpad != NULL) {
     creator->device = gst_mc_table_of (problem)->device;
     creator->device.threads = creator->threads > 0 ? (int) creator->threads : creator->device.threads;
@@ -149,9 +181,11 @@ end_run (GstMcCreator *creator)
     run->units = creator->units_done;
     g_atomic_int_set (&run->finished, TRUE);
   }
-  const gboolean complete = gst_mc_run_is_complete (run, creator->units_done);
-  const gboolean early = complete && creator->stage.output.facts != NULL
-                         && gst_mc_schema_ended_early (&creator->stage.output, creator->units_done);
+  const GstMcSchema *schema = creator->stage.output.facts != NULL ? &creator->stage.output : NULL;
+  const gboolean is_endless = schema != NULL && gst_mc_schema_count (schema, "endless") && !gst_mc_run_has_failed (run);
+  const gboolean complete = is_endless || gst_mc_run_is_complete (run, creator->units_done);
+  const gboolean early =
+      is_endless || (complete && schema != NULL && gst_mc_schema_ended_early (schema, creator->units_done));
   gst_pad_push_event (creator->stage.srcpad,
                       gst_event_new_custom (GST_EVENT_CUSTOM_DOWNSTREAM,
                                             gst_structure_new ("mc-end", "complete", G_TYPE_BOOLEAN, complete,
@@ -380,11 +414,23 @@ open_device (GstMcCreator *creator, GError **error)
   const gboolean inherited = creator->device_name == NULL && usual != NULL && *usual != '\0';
   if (creator->device_name == NULL)
     creator->device_name = inherited ? g_intern_string (usual) : "auto";
-  if (mc_device_open (&creator->device, creator->device_name, (int) creator->threads, error))
+  g_autofree char *name = mc_device_of_rank (creator->device_name, creator->shard.local);
+  if (mc_device_open (&creator->device, name, (int) creator->threads, error))
     return TRUE;
   if (inherited)
     g_prefix_error (error, "from GST_MC_DEVICE, ");
   return FALSE;
+}
+
+/* A source of problems takes only the local GPU from it. */
+gboolean
+gst_mc_creator_find_shard (const GstMcCreator *creator, GstMcShard *shard, GError **error)
+{
+  return gst_mc_shard_parse (shard, creator->shard_text, error)
+         && (gst_mc_info_of ((gpointer) creator)->gives != GST_MC_PROBLEM || creator->shard_text == NULL
+             || g_ascii_strcasecmp (creator->shard_text, "auto") == 0
+             || mc_fail (error, MC_ERROR_SETTING, "shard=%s: a state is not split; set shard on statesampler",
+                         creator->shard_text));
 }
 
 static gboolean
@@ -413,10 +459,11 @@ change_state (GstElement *element, GstStateChange change)
     return stage_class->change_state (element, change);
 
   creator->setting_up_since = g_get_monotonic_time ();
-  creator->follows = creator->is_uncut = FALSE;
+  creator->follows = creator->is_uncut = creator->shares_rows = FALSE;
   if (stage_class->change_state (element, change) == GST_STATE_CHANGE_FAILURE)
     return GST_STATE_CHANGE_FAILURE;
-  if (open_device (creator, &error) && start_task (creator))
+  if (gst_mc_creator_find_shard (creator, &creator->shard, &error) && open_device (creator, &error)
+      && start_task (creator))
     return GST_STATE_CHANGE_SUCCESS;
   if (error != NULL)
     gst_mc_report (creator, NULL, error);

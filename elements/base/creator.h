@@ -5,24 +5,29 @@
 #pragma once
 
 #include "elements/base/inbox.h"
+#include "elements/base/shard.h"
 #include "elements/base/stage.h"
 
 G_BEGIN_DECLS
 
 typedef struct {
   GstMcStage stage;
-  McDevice device;      /* its problem's, for an element without gst_mc_creator_settings */
-  gboolean follows;     /* see gst_mc_creator_follow */
-  gboolean is_uncut;    /* set by `start`: a problem takes one slice, however many its units */
-  guint64 units;        /* for each problem; set by gst_mc_creator_plan, and `prepare` may change it */
+  McDevice device;   /* its problem's, for an element without gst_mc_creator_settings */
+  gboolean follows;  /* see gst_mc_creator_follow */
+  gboolean is_uncut; /* set by `start`: a problem takes one slice, however many its units */
+  GstMcShard shard;
+  gboolean shares_rows; /* set before the plan: every shard makes all the rows, and a later stage divides the work */
+  guint64 begin,
+      units; /* this shard's range in each problem; set by gst_mc_creator_plan, and `prepare` may lower its end */
+  guint64 problems_done;
   guint64 own_problems; /* how many a source with `prepare` makes; set by its `describe` */
 
   /*< private >*/
-  const char *device_name;
+  const char *device_name, *shard_text;
   guint64 threads, batch;
   GstMcInbox inbox;
   GstMcLoad downstream;
-  guint64 problems_done, units_done;
+  guint64 units_done;
   gboolean cut_short;
   gint64 setting_up_since;
 } GstMcCreator;
@@ -31,12 +36,15 @@ typedef GstMcStageClass GstMcCreatorClass;
 
 GType gst_mc_creator_get_type (void);
 
-/* device, threads and batch. */
+/* device, threads, batch and shard. */
 extern const GstMcSetting gst_mc_creator_settings[];
 
 /* As `start`, or called from it: unless `device` is given, the element works where its problem is, or as a source on
  * the CPU. */
 gboolean gst_mc_creator_follow (gpointer creator, GError **error);
+
+/* For a `start` that needs to know it already. */
+gboolean gst_mc_creator_find_shard (const GstMcCreator *creator, GstMcShard *shard, GError **error);
 
 /* Called from `describe`: each problem is so many units, of so many operations each. The stage's cost may be revised
  * between slices. */

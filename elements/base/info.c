@@ -103,6 +103,16 @@ gst_mc_warn (gpointer element, const char *message)
   gst_element_post_message (element, gst_message_new_warning (element, posted, NULL));
 }
 
+/* gst-launch prints only the details. */
+void
+gst_mc_inform (gpointer element, const char *message)
+{
+  g_autofree char *valid = g_utf8_make_valid (message, -1);
+  g_autoptr (GError) posted = g_error_new_literal (GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED, valid);
+
+  gst_element_post_message (element, gst_message_new_info (element, posted, valid));
+}
+
 GstMcTable *
 gst_mc_expect_table (GstBuffer *buffer, const GstMcSchema *schema, GError **error)
 {

@@ -15,6 +15,7 @@ typedef struct {
   gsize size;             /* of the struct; 0 if it adds nothing to the base's */
   GstMcKind takes, gives; /* 0 for a source and for a sink */
   const GstMcSetting *settings;
+  gboolean adds_columns; /* its `process` does, in place of the base class */
 
   /* The settings have their values. */
   gboolean (*start) (gpointer element, GError **error);
@@ -31,6 +32,9 @@ typedef struct {
   gboolean (*process) (gpointer element, GstMcTable *table, GError **error);
   /* A sink has had all that it will get. */
   gboolean (*finish) (gpointer element, GError **error);
+  /* A sink's own part of a checkpoint, which may be floating. */
+  GVariant *(*save) (gpointer element);
+  gboolean (*restore) (gpointer element, GVariant *saved, GError **error);
   /* Also follows a failed start. */
   void (*stop) (gpointer element);
 } GstMcInfo;
@@ -47,6 +51,7 @@ gboolean gst_mc_start (gpointer element, GError **error);
 void gst_mc_report (gpointer element, GstMcRun *run, const GError *error);
 
 void gst_mc_warn (gpointer element, const char *message);
+void gst_mc_inform (gpointer element, const char *message);
 
 /* The buffer's table, if it has the columns that the caps promised. */
 GstMcTable *gst_mc_expect_table (GstBuffer *buffer, const GstMcSchema *schema, GError **error);

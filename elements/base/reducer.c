@@ -21,6 +21,7 @@ gst_mc_reducer_reset (GstMcReducer *reducer)
 {
   g_clear_pointer (&reducer->tally, mc_tally_free);
   gst_clear_buffer (&reducer->problem);
+  g_clear_pointer (&reducer->memo, g_variant_unref);
   reducer->units = 0;
   reducer->due = 0;
   reducer->has_concluded = FALSE;
@@ -67,6 +68,8 @@ gst_mc_reducer_admit (GstMcReducer *reducer, const GstMcTable *table, GError **e
     reducer->counters.count = 0;
   }
   reducer->units += table->units;
+  g_clear_pointer (&reducer->memo, g_variant_unref);
+  reducer->memo = table->memo != NULL ? g_variant_ref (table->memo) : NULL;
   gst_mc_counters_merge (&reducer->counters, &table->counters);
   return TRUE;
 }
@@ -98,6 +101,18 @@ gst_mc_reducer_is_due (const GstMcReducer *reducer)
   return g_get_monotonic_time () >= reducer->due;
 }
 
+void
+gst_mc_increment_fill (GstMcTable *increment, const GstMcSchema *histogram, McSums *sums)
+{
+  increment->rows = sums->bins;
+  increment->totals = sums->totals;
+  if (sums->key_words > 0)
+    gst_mc_table_take (increment->owner, gst_mc_schema_find (histogram, "key"), g_steal_pointer (&sums->keys));
+  gst_mc_table_take (increment->owner, &gst_mc_moments_column, g_steal_pointer (&sums->moments));
+  if (sums->counts != NULL)
+    gst_mc_table_take (increment->owner, &gst_mc_counts_column, g_steal_pointer (&sums->counts));
+}
+
 gboolean
 gst_mc_reducer_drain (GstMcReducer *reducer, GstBuffer **increment, GError **error)
 {
@@ -110,14 +125,9 @@ gst_mc_reducer_drain (GstMcReducer *reducer, GstBuffer **increment, GError **err
     return FALSE;
 
   *increment = gst_mc_table_new (mc_device_host (), reducer->problem, reducer->first, reducer->units);
-  gst_mc_table_of (*increment)->rows = sums->bins;
-  gst_mc_table_of (*increment)->totals = sums->totals;
   gst_mc_table_of (*increment)->counters = reducer->counters;
-  if (sums->key_words > 0)
-    gst_mc_table_take (*increment, gst_mc_schema_find (reducer->histogram, "key"), g_steal_pointer (&sums->keys));
-  gst_mc_table_take (*increment, gst_mc_schema_find (reducer->histogram, "moments"), g_steal_pointer (&sums->moments));
-  if (sums->counts != NULL)
-    gst_mc_table_take (*increment, &gst_mc_counts_column, g_steal_pointer (&sums->counts));
+  gst_mc_table_of (*increment)->memo = g_steal_pointer (&reducer->memo);
+  gst_mc_increment_fill (gst_mc_table_of (*increment), reducer->histogram, sums);
   reducer->units = 0;
   schedule (reducer, sums->bins);
   return TRUE;

@@ -20,6 +20,7 @@ typedef struct {
   gpointer collector;
   const char *message;    /* the name under which findings are posted */
   GstMcCounters counters; /* of the next increment */
+  GVariant *memo;
 
   /*< private >*/
   const GstMcSchema *histogram;
@@ -49,6 +50,9 @@ gboolean gst_mc_reducer_is_due (const GstMcReducer *reducer);
 
 /* `increment` becomes NULL if nothing has been counted. */
 gboolean gst_mc_reducer_drain (GstMcReducer *reducer, GstBuffer **increment, GError **error);
+
+/* Gives an empty table the sums, whose arrays it takes. */
+void gst_mc_increment_fill (GstMcTable *increment, const GstMcSchema *histogram, McSums *sums);
 
 /* An increment's sums, which last as long as its buffer. */
 McSums gst_mc_increment_sums (const GstMcTable *increment);

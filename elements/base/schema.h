@@ -33,6 +33,7 @@ GstCaps *gst_mc_kinds_to_caps (GstMcKind some);
 /* Starts from another schema, or from nothing if that is NULL. Its columns stay only if the kind does. */
 void gst_mc_schema_derive (GstMcSchema *schema, const GstMcSchema *from, GstMcKind kind);
 void gst_mc_schema_clear (GstMcSchema *schema);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstMcSchema, gst_mc_schema_clear)
 
 GstCaps *gst_mc_schema_to_caps (const GstMcSchema *schema);
 

@@ -52,8 +52,8 @@ static char *
 allowed_values (const GstMcSetting *setting)
 {
   if (setting->kind == GST_MC_COUNT)
-    return g_strdup_printf ("a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT, setting->least,
-                            setting->most);
+    return g_strdup_printf ("a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT "%s", setting->least,
+                            setting->most, setting->may_be_endless ? ", or inf" : "");
   if (setting->kind == GST_MC_REAL)
     return g_strdup_printf ("a number from %g to %g", setting->low, setting->high);
   if (setting->kind != GST_MC_CHOICE)
@@ -116,6 +116,21 @@ gst_mc_parse_real (const char *text, double *real)
   return end != text && *end == '\0';
 }
 
+/* Where a double would round it. */
+static gboolean
+parse_scientific (const char *text, guint64 *count)
+{
+  g_auto (GStrv) parts = g_regex_split_simple ("^\\+?(\\d+)\\.?(\\d*?)0*[eE]\\+?(\\d\\d?)$", text, G_REGEX_RAW, 0);
+  const gssize zeros =
+      g_strv_length (parts) > 3 ? g_ascii_strtoll (parts[3], NULL, 10) - (gssize) strlen (parts[2]) : -1;
+
+  if (zeros < 0)
+    return FALSE;
+  g_autofree char *padding = g_strnfill (zeros, '0');
+  g_autofree char *digits = g_strconcat (parts[1], parts[2], padding, NULL);
+  return g_ascii_string_to_unsigned (digits, 10, 0, G_MAXUINT64, count, NULL);
+}
+
 gboolean
 gst_mc_parse_count (const char *text, guint64 *count)
 {
@@ -126,7 +141,7 @@ gst_mc_parse_count (const char *text, guint64 *count)
   if (!gst_mc_parse_real (text, &value) || !(value >= 0 && value < 0x1p64) || value != floor (value))
     return FALSE;
   *count = (guint64) value;
-  return TRUE;
+  return value < 0x1p53 || parse_scientific (text, count);
 }
 
 GStrv
@@ -136,13 +151,20 @@ gst_mc_split_list (const char *text)
   return g_regex_split_simple ("\\s*[,:]\\s*|\\s+", bare, 0, 0);
 }
 
+static gboolean
+is_endless (const GstMcSetting *setting, const char *text)
+{
+  return setting->may_be_endless && text != NULL && g_ascii_strcasecmp (text, "inf") == 0;
+}
+
 /* Stores the value of a text that is allowed. */
 static gboolean
 parse (const GstMcSetting *setting, const char *text, gpointer value)
 {
   switch (setting->kind) {
   case GST_MC_COUNT:
-    return gst_mc_parse_count (text, value) && *(guint64 *) value >= setting->least
+    *(guint64 *) value = setting->most;
+    return (is_endless (setting, text) || gst_mc_parse_count (text, value)) && *(guint64 *) value >= setting->least
            && *(guint64 *) value <= setting->most;
   case GST_MC_REAL:
     return gst_mc_parse_real (text, value) && *(double *) value >= setting->low && *(double *) value <= setting->high;
@@ -207,15 +229,26 @@ gst_mc_settings_given (gpointer element, const char *name)
          && g_object_get_qdata (element, slot_of (property)->typed) != NULL;
 }
 
+gboolean
+gst_mc_settings_are_endless (gpointer element)
+{
+  g_autofree const Slot **slots = slots_of (element);
+
+  for (const Slot **slot = slots; *slot != NULL; slot++)
+    if (is_endless ((*slot)->setting, g_object_get_qdata (element, (*slot)->applied)))
+      return TRUE;
+  return FALSE;
+}
+
 void
-gst_mc_settings_record (gpointer element, gboolean with_defaults, GstMcSchema *schema)
+gst_mc_settings_record (gpointer element, const char *prefix, gboolean with_defaults, GstMcSchema *schema)
 {
   g_autofree const Slot **slots = slots_of (element);
 
   for (const Slot **slot = slots; *slot != NULL; slot++) {
     const GstMcSetting *setting = (*slot)->setting;
     gconstpointer value = (const char *) element + (*slot)->offset;
-    g_autofree char *fact = g_strconcat (GST_OBJECT_NAME (gst_element_get_factory (element)), ".", setting->name, NULL);
+    g_autofree char *fact = g_strconcat (prefix, ".", setting->name, NULL);
 
     if (!with_defaults && !gst_mc_settings_given (element, setting->name))
       continue;

@@ -25,6 +25,7 @@ typedef struct GstMcSetting {
   const char *fallback; /* the default, as it would be typed */
   const char *blurb;
   guint64 least, most;
+  gboolean may_be_endless; /* a count that may be typed as inf, which gives `most` */
   double low, high;
   const char *const *choices;
   const struct GstMcSetting *members;
@@ -49,8 +50,11 @@ gboolean gst_mc_settings_apply (gpointer element, GError **error);
 /* Whether the user set it, as against leaving the default. */
 gboolean gst_mc_settings_given (gpointer element, const char *name);
 
-/* Adds the stored values to the facts, each as ELEMENT.SETTING. */
-void gst_mc_settings_record (gpointer element, gboolean with_defaults, GstMcSchema *schema);
+/* Whether some count of its is inf. */
+gboolean gst_mc_settings_are_endless (gpointer element);
+
+/* Adds the stored values to the facts, each as PREFIX.SETTING. */
+void gst_mc_settings_record (gpointer element, const char *prefix, gboolean with_defaults, GstMcSchema *schema);
 
 /* The entry behind a property. */
 const GstMcSetting *gst_mc_settings_find (gpointer element, const char *name);

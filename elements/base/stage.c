@@ -1,4 +1,5 @@
 #include "elements/base/stage.h"
+#include "elements/base/job.h"
 
 #define PAUSE_POLL_MICROSECONDS 10000
 
@@ -78,6 +79,44 @@ gst_mc_stage_conclude (GstMcStage *stage, guint64 unused)
   gst_mc_reducer_conclude (stage->reducer, unused);
 }
 
+gboolean
+gst_mc_stage_keep_order (GstMcSchema *schema, GError **error)
+{
+  gst_mc_schema_set_count (schema, "sequential", TRUE);
+  return gst_mc_schema_count (schema, "shards") <= 1
+         || mc_fail (error, MC_ERROR_SETTING, "its work cannot be split into shards");
+}
+
+void
+gst_mc_stage_report_progress (GstMcStage *stage, GstMcPlace place, GVariant *memo)
+{
+  gst_pad_push_event (stage->srcpad, gst_mc_progress_new (place, memo));
+}
+
+static gboolean
+lacks_prefix (GQuark field, const GValue *value G_GNUC_UNUSED, gpointer prefix)
+{
+  const char *fact = g_quark_to_string (field);
+  return !g_str_has_prefix (fact, prefix) || fact[strlen (prefix)] != '.';
+}
+
+/* A second element of a kind is recorded as NAME_2. A bin such as bmctebin has settings too, but its defaults may not
+ * be what it built. */
+static void
+record_settings (GstMcStage *stage)
+{
+  g_autofree char *prefix = g_strdup (gst_mc_info_of (stage)->name);
+
+  for (int number = 2; !gst_structure_foreach (stage->output.facts, lacks_prefix, prefix); number++) {
+    g_free (prefix);
+    prefix = g_strdup_printf ("%s_%d", gst_mc_info_of (stage)->name, number);
+  }
+  gst_mc_settings_record (stage, prefix, TRUE, &stage->output);
+  for (GstObject *owner = GST_OBJECT_PARENT (stage); owner != NULL && gst_mc_info_of (owner) != NULL;
+       owner = GST_OBJECT_PARENT (owner))
+    gst_mc_settings_record (owner, gst_mc_info_of (owner)->name, FALSE, &stage->output);
+}
+
 static gboolean
 describe (GstMcStage *stage, GstCaps *input, GError **error)
 {
@@ -92,11 +131,14 @@ describe (GstMcStage *stage, GstCaps *input, GError **error)
   if (info->describe != NULL && !info->describe (stage, &stage->output, error))
     return FALSE;
 
-  /* A bin such as bmctebin has settings too, but its defaults may not be what it built. */
-  for (GstObject *owner = GST_OBJECT (stage); owner != NULL && gst_mc_info_of (owner) != NULL;
-       owner = GST_OBJECT_PARENT (owner))
-    gst_mc_settings_record (owner, owner == GST_OBJECT (stage), &stage->output);
-  return TRUE;
+  if (gst_mc_schema_count (&stage->output, "endless")
+      && (gst_mc_schema_count (&stage->output, "problems") > 1 || gst_mc_schema_count (&stage->output, "shards") > 1))
+    return mc_fail (error, MC_ERROR_SETTING, "an endless run can have neither shards nor several problems");
+  if (gst_mc_schema_count (&stage->output, "shards") > 1
+      && gst_mc_schema_count (&stage->output, "samples_per_problem") == 0)
+    return mc_fail (error, MC_ERROR_SETTING, "there are more shards than samples");
+  record_settings (stage);
+  return gst_mc_job_extend (&stage->output, stage, &stage->stop, error);
 }
 
 gboolean
@@ -112,6 +154,8 @@ gst_mc_stage_negotiate (GstMcStage *stage, GstCaps *input)
   g_autoptr (GstCaps) caps = gst_mc_schema_to_caps (&stage->output);
   /* A refusal comes back with the first buffer. */
   gst_pad_push_event (stage->srcpad, gst_event_new_caps (caps));
+  if (stage->output.kind != GST_MC_PROBLEM)
+    gst_mc_resume_ask (&stage->resume, stage->srcpad);
   return TRUE;
 }
 
@@ -232,7 +276,8 @@ count_rows (GstMcStage *stage, GstMcTable *table)
   if (stage->reducer->has_concluded)
     return answer_when_done (&stage->element);
   g_mutex_lock (&stage->counting);
-  const gboolean continues = gst_mc_reducer_continues (stage->reducer, table);
+  const gboolean continues = gst_mc_reducer_continues (stage->reducer, table)
+                             && gst_mc_resume_room (&stage->resume, gst_mc_place_of (table)) > 0;
   g_mutex_unlock (&stage->counting);
   const GstFlowReturn flow = continues ? GST_FLOW_OK : gst_mc_stage_drain (stage);
   if (flow != GST_FLOW_OK)
@@ -256,6 +301,8 @@ gst_mc_stage_process (GstMcStage *stage, GstBuffer *buffer)
   GstMcTable *table = gst_mc_table_of (rows);
   g_autoptr (GError) error = NULL;
 
+  if (gst_mc_place_compare (gst_mc_place_of (table), stage->resume.from) < 0)
+    return GST_FLOW_OK;
   /* Each thread keeps pace once for a slice, so that no queue can pile up work on the device. */
   if (!mc_may_continue (&stage->stop, &error)
       || (table->paced_by != g_thread_self () && !mc_device_keep_pace (&table->device, &error)))
@@ -266,7 +313,8 @@ gst_mc_stage_process (GstMcStage *stage, GstBuffer *buffer)
   rows = gst_buffer_make_writable (rows);
   table = gst_mc_table_of (rows);
   table->paced_by = g_thread_self ();
-  if (!gst_mc_table_extend (rows, &stage->output, &error) || !gst_mc_info_of (stage)->process (stage, table, &error))
+  if (!(gst_mc_info_of (stage)->adds_columns || gst_mc_table_extend (rows, &stage->output, &error))
+      || !gst_mc_info_of (stage)->process (stage, table, &error))
     return gst_mc_stage_fail (stage, error);
   return gst_pad_push (stage->srcpad, g_steal_pointer (&rows));
 }
@@ -312,6 +360,10 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
     const gboolean agreed = gst_mc_stage_negotiate (stage, caps);
     gst_event_unref (event);
     return agreed;
+  case GST_EVENT_CUSTOM_DOWNSTREAM:
+    if (gst_mc_progress_parse (event, &(GstMcPlace){ 0 }) != NULL)
+      gst_mc_stage_drain (stage);
+    break;
   case GST_EVENT_FLUSH_START:
     g_atomic_int_set (&stage->flushing, TRUE);
     break;
@@ -351,6 +403,7 @@ stop (GstMcStage *stage)
   g_clear_pointer (&stage->reducer, gst_mc_reducer_free);
   gst_mc_schema_clear (&stage->input);
   gst_mc_schema_clear (&stage->output);
+  gst_mc_resume_clear (&stage->resume);
   gst_clear_buffer (&stage->unsent);
   GST_OBJECT_LOCK (stage);
   g_clear_pointer (&stage->run, gst_mc_run_unref);

@@ -5,6 +5,7 @@
 #include "elements/base/info.h"
 #include "elements/base/load.h"
 #include "elements/base/reducer.h"
+#include "elements/base/resume.h"
 
 G_BEGIN_DECLS
 
@@ -15,6 +16,8 @@ typedef struct {
   double host_seconds;   /* and any time that the row takes on the host */
   GstMcReducer *reducer; /* set by gst_mc_stage_reduce */
   McStop stop;           /* for long computations */
+
+  GstMcResume resume;
 
   /*< private >*/
   GstPad *sinkpad, *srcpad;
@@ -37,6 +40,12 @@ gboolean gst_mc_stage_reduce (GstMcStage *stage, GstMcBins *bins, const GstMcSch
  */
 gboolean gst_mc_stage_collect (GstMcStage *stage, GstMcBins bins, const GstMcSchema *rows, GstMcCollect collect,
                                const char *message, GError **error);
+
+/* Called from `describe` by an element that must see all the work in one run. That rules out shards and checkpoints. */
+gboolean gst_mc_stage_keep_order (GstMcSchema *schema, GError **error);
+
+/* Hands the sinks a memo of progress within the unit at a place, and takes it over. */
+void gst_mc_stage_report_progress (GstMcStage *stage, GstMcPlace place, GVariant *memo);
 
 /* Posts a table's counters on the bus, as an element message of that name. */
 void gst_mc_stage_post_findings (GstMcStage *stage, const char *name, const GstMcTable *table);

@@ -14,6 +14,8 @@ init (GstMeta *meta, gpointer from, GstBuffer *buffer)
   table->owner = buffer;
   if (table->problem != NULL)
     gst_buffer_ref (table->problem);
+  if (table->memo != NULL)
+    g_variant_ref (table->memo);
   for (int i = 0; i < table->count; i++)
     gst_memory_ref (table->memories[i]);
   return TRUE;
@@ -25,6 +27,7 @@ release (GstMeta *meta, GstBuffer *buffer G_GNUC_UNUSED)
   GstMcTable *table = (GstMcTable *) meta;
 
   gst_clear_buffer (&table->problem);
+  g_clear_pointer (&table->memo, g_variant_unref);
   for (int i = 0; i < table->count; i++)
     gst_memory_unref (table->memories[i]);
 }

@@ -18,6 +18,7 @@ typedef struct {
   gboolean is_flat;     /* its matrices are known to be as MC_SCALING_FLAT says */
   gboolean is_ground;   /* its state is known to be |0…0⟩ */
   GstMcCounters counters;
+  GVariant *memo; /* see resume.h; or NULL */
   int count;
   GstMcColumn columns[GST_MC_MAX_COLUMNS];
 

@@ -45,7 +45,8 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
   gst_mc_schema_set_text (schema, "bins", mc_bins_names[MC_BINS_PATTERN]);
   gst_mc_schema_set_count (schema, "exact", TRUE);
   key.name = "key";
-  return gst_mc_schema_add (schema, key, error) && gst_mc_schema_add (schema, gst_mc_moments_column, error);
+  return gst_mc_stage_keep_order (schema, error) && gst_mc_schema_add (schema, key, error)
+         && gst_mc_schema_add (schema, gst_mc_moments_column, error);
 }
 
 static gboolean

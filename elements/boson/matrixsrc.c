@@ -40,6 +40,7 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
                                self->file->type,
                                { { "row", self->file->rows }, { "column", self->file->columns } } };
 
+  self->creator.shares_rows = self->file->count < self->creator.shard.count;
   gst_mc_creator_plan (&self->creator, self->file->count, 0);
   self->creator.stage.host_seconds = (double) gst_mc_column_bytes (&matrix) * GST_MC_FILE_SECONDS_PER_BYTE;
   return gst_mc_schema_add (schema, matrix, error);

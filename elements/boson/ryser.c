@@ -4,11 +4,15 @@
  */
 #include "elements/base/stage.h"
 #include "elements/boson/elements.h"
-#include "kernels/permanent/permanent.h"
+#include "elements/boson/pieces.h"
+
+/* A matrix that takes longer is worth a checkpoint. */
+#define LONG_SECONDS 1
 
 typedef struct {
   GstMcStage stage;
   McMatrices shape;
+  gboolean is_shared;
 } Ryser;
 
 static gboolean
@@ -19,14 +23,16 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
 
   if (matrix == NULL)
     return FALSE;
-  if (matrix->type < MC_FLOAT64 || gst_mc_column_rank (matrix) != 2 || matrix->axes[0].length != matrix->axes[1].length
-      || matrix->axes[0].length > MC_PERMANENT_MAX_SIZE)
+  if ((matrix->type != MC_FLOAT64 && matrix->type != MC_COMPLEX128) || gst_mc_column_rank (matrix) != 2
+      || matrix->axes[0].length != matrix->axes[1].length || matrix->axes[0].length > MC_PERMANENT_MAX_SIZE)
     return mc_fail (error, MC_ERROR_INPUT, "the matrix is %zu×%zu, but a permanent needs a square one of at most %d×%d",
                     matrix->axes[0].length, matrix->axes[1].length, MC_PERMANENT_MAX_SIZE, MC_PERMANENT_MAX_SIZE);
   self->shape = (McMatrices){ .entries = matrix->type == MC_COMPLEX128 ? MC_ENTRIES_COMPLEX : MC_ENTRIES_REAL,
                               .size = (int) matrix->axes[0].length };
   self->stage.cost = mc_permanent_cost (self->shape.entries, self->shape.size);
-  return gst_mc_schema_add (schema, (GstMcColumn){ .name = "permanent", .type = matrix->type }, error);
+  self->is_shared = gst_mc_schema_count (schema, "shared_rows") != 0;
+  return gst_mc_schema_add (
+      schema, (GstMcColumn){ .name = self->is_shared ? "permanent_part" : "permanent", .type = matrix->type }, error);
 }
 
 /* A device that fails now will fail again on the first rows, and be reported then. */
@@ -46,6 +52,9 @@ process (gpointer element, GstMcTable *table, GError **error)
   matrices.count = table->rows;
   matrices.scaling = table->is_flat ? MC_SCALING_FLAT : MC_SCALING_UNKNOWN;
   matrices.data = gst_mc_table_read (table, "matrix");
+  if (self->is_shared || self->stage.cost > LONG_SECONDS * mc_device_speed (&table->device))
+    return gst_mc_permanents_in_pieces (&self->stage, table, &matrices,
+                                        self->is_shared ? "permanent_part" : "permanent", error);
   return mc_permanents (&table->device, &matrices, gst_mc_table_write (table, "permanent"), &self->stage.stop, error);
 }
 

@@ -17,6 +17,7 @@ typedef struct {
   int method;
   gboolean by_orbits;
   McDevice device;
+  GArray *orbits;
   McScratch counts; /* since the last increment */
 } Census;
 
@@ -38,11 +39,13 @@ start (gpointer element, GError **error)
   if (!gst_mc_range_check (&self->range, self, error))
     return FALSE;
   const guint64 sets = self->range.end - self->range.start;
-  const gboolean is_whole = sets == mc_subsets_count (self->range.subsets);
+  GstMcShard shard;
+  if (!gst_mc_creator_find_shard (&self->creator, &shard, error))
+    return FALSE;
+  const gboolean is_whole = sets == mc_subsets_count (self->range.subsets) && shard.count == 1;
   const gboolean is_odd = self->range.k % 2 == 1;
   if (self->method == ORBITS && !is_whole)
-    return mc_fail (error, MC_ERROR_SETTING,
-                    "method=orbits counts a whole census, and cannot take a range from start to end");
+    return mc_fail (error, MC_ERROR_SETTING, "method=orbits counts a whole census, and cannot take a range or a shard");
   self->by_orbits =
       self->method == ORBITS || (self->method == AUTO && is_whole && !is_odd && (double) sets >= LEAST_FOR_ORBITS);
   self->creator.is_uncut = self->by_orbits || is_odd;
@@ -75,6 +78,7 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
   GstMcSchema rows = { .kind = GST_MC_TABLE, .facts = schema->facts };
 
   self->creator.device.is_gpu &= !self->by_orbits;
+  mc_scratch_clear (&self->counts);
   self->device = self->creator.device;
   gst_mc_range_plan (&self->range, &self->creator, mc_census_cost (self->range.subsets));
   gst_mc_schema_set_text (schema, "method", method_names[self->by_orbits ? ORBITS : ENUMERATE]);
@@ -88,6 +92,32 @@ static void
 stop (gpointer element)
 {
   mc_scratch_clear (&((Census *) element)->counts);
+  g_clear_pointer (&((Census *) element)->orbits, g_array_unref);
+}
+
+/* Each size is a step that a checkpoint can hold. */
+static gboolean
+work_ahead (gpointer element, guint64 first G_GNUC_UNUSED, guint64 *ready G_GNUC_UNUSED, GError **error)
+{
+  Census *self = element;
+  GstMcStage *stage = &self->creator.stage;
+  gsize bytes = 0;
+  gconstpointer earlier = gst_mc_memo_bytes (stage->resume.memo, "orbits", &bytes);
+
+  if (!self->by_orbits)
+    return TRUE;
+  stop (self);
+  self->orbits = mc_orbits_new (self->range.subsets.dims);
+  if (earlier != NULL)
+    g_array_append_vals (g_array_set_size (self->orbits, 0), earlier, bytes / sizeof (McOrbit));
+  while (!mc_orbits_are_grown (self->orbits, self->range.subsets)) {
+    gst_mc_stage_wait_while_paused (stage);
+    if (!mc_orbits_grow (&self->device, self->range.subsets.dims, self->orbits, &stage->stop, error))
+      return FALSE;
+    gst_mc_stage_report_progress (stage, (GstMcPlace){ 0 },
+                                  gst_mc_memo_new ("orbits", self->orbits->data, self->orbits->len * sizeof (McOrbit)));
+  }
+  return TRUE;
 }
 
 static gboolean
@@ -95,10 +125,7 @@ process (gpointer element, GstMcTable *table, GError **error)
 {
   Census *self = element;
   const gsize bytes = (gsize) MC_CLASSES * sizeof (guint64);
-  guint64 orbits = 0;
 
-  if (table->first == 0)
-    stop (self);
   if (self->counts.data == NULL)
     self->counts = (McScratch){ &self->device, mc_device_alloc_zeros (&self->device, bytes, error) };
   if (self->counts.data == NULL)
@@ -106,10 +133,8 @@ process (gpointer element, GstMcTable *table, GError **error)
   if (!self->by_orbits)
     return mc_census_enumerate (&self->device, self->range.subsets, self->range.start + table->first, table->units,
                                 self->counts.data, error);
-  if (!mc_census_by_orbits (&self->device, self->range.subsets, self->counts.data, &orbits, &self->creator.stage.stop,
-                            error))
-    return FALSE;
-  gst_mc_counters_set_count (&self->creator.stage.reducer->counters, "orbits", orbits);
+  mc_orbits_count (self->orbits, self->range.subsets, self->counts.data);
+  gst_mc_counters_set_count (&self->creator.stage.reducer->counters, "orbits", self->orbits->len);
   return TRUE;
 }
 
@@ -122,6 +147,7 @@ const GstMcInfo gst_mc_census = {
   .settings = settings,
   .start = start,
   .describe = describe,
+  .work_ahead = work_ahead,
   .process = process,
   .stop = stop,
 };

@@ -49,7 +49,7 @@ gst_mc_range_plan (const GstMcRange *range, GstMcCreator *creator, double cost)
   gst_mc_schema_set_count (schema, "dims", range->dims);
   gst_mc_schema_set_count (schema, "start", range->start);
   gst_mc_schema_set_count (schema, "end", range->end);
-  gst_mc_schema_set_count (schema, "expected_total", range->end - range->start);
+  gst_mc_schema_set_count (schema, "expected_total", creator->units - creator->begin);
 }
 
 gboolean

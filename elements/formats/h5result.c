@@ -1,4 +1,5 @@
 #include "elements/formats/h5result.h"
+#include "elements/base/bins.h"
 #include "elements/formats/hdf5.h"
 
 #include <hdf5_hl.h>
@@ -50,22 +51,31 @@ typedef struct {
   GError **error;
 } Listing;
 
+/* MC_TYPES for one that is not ours. */
+static McType
+type_of (hid_t dataset)
+{
+  g_auto (GstMcH5Id) stored = H5Dget_type (dataset);
+  McType type = 0;
+
+  for (; type < MC_TYPES; type++) {
+    g_auto (GstMcH5Id) ours = gst_mc_h5_type (type);
+    if (H5Tequal (stored, ours) > 0)
+      break;
+  }
+  return type;
+}
+
 static herr_t
 add_column (hid_t group, const char *name, const H5L_info_t *link G_GNUC_UNUSED, void *data)
 {
   const Listing *listing = data;
   g_auto (GstMcH5Id) dataset = H5Dopen2 (group, name, H5P_DEFAULT);
-  g_auto (GstMcH5Id) stored = H5Dget_type (dataset);
   g_auto (GstMcH5Id) space = H5Dget_space (dataset);
-  GstMcColumn column = { .name = g_intern_string (name) };
+  GstMcColumn column = { .name = g_intern_string (name), .type = type_of (dataset) };
   hsize_t extent[H5S_MAX_RANK] = { 0 };
   const int rank = H5Sget_simple_extent_dims (space, extent, NULL) - listing->leading_axes;
 
-  for (; column.type < MC_TYPES; column.type++) {
-    g_auto (GstMcH5Id) ours = gst_mc_h5_type (column.type);
-    if (H5Tequal (stored, ours) > 0)
-      break;
-  }
   gboolean usable = column.type < listing->types && rank >= 0 && rank <= GST_MC_MAX_AXES - 2
                     && g_regex_match_simple ("^[a-zA-Z]\\w*$", name, G_REGEX_RAW, 0);
   for (int axis = 0; usable && axis < rank; axis++) {
@@ -95,6 +105,26 @@ list_columns (hid_t file, const char *group, int leading_axes, GstMcSchema *sche
   return failure == NULL && gst_mc_h5_check (status, MC_ERROR_INPUT, error);
 }
 
+/* The columns of the increments that made it. */
+static gboolean
+list_sums (hid_t file, GstMcSchema *histogram, GError **error)
+{
+  const char *axis = gst_mc_key_axis (gst_mc_bins_kind (histogram));
+  g_auto (GstMcH5Id) bins = H5Dopen2 (file, "histogram/bin", H5P_DEFAULT);
+  g_auto (GstMcH5Id) space = H5Dget_space (bins);
+  hsize_t extent[H5S_MAX_RANK] = { 0, 1 };
+
+  if (H5Sget_simple_extent_dims (space, extent, NULL) < 1)
+    return TRUE;
+  const GstMcColumn key = { "key", type_of (bins), { { axis, extent[1] } } };
+  if (axis != NULL && (key.type < MC_INT32 || key.type > MC_FLOAT64 || extent[1] < 1 || extent[1] > MC_MAX_KEY_WORDS))
+    return mc_fail (error, MC_ERROR_INPUT, "its bins are not of a type and shape that histsink writes");
+  return (axis == NULL || gst_mc_schema_add (histogram, key, error))
+         && gst_mc_schema_add (histogram, gst_mc_moments_column, error)
+         && (axis == NULL || !gst_mc_schema_count (histogram, "expected_total")
+             || gst_mc_schema_add (histogram, gst_mc_counts_column, error));
+}
+
 static gboolean
 describe (GstMcH5Result *result, GstMcSchema *table, GstMcSchema *problem, GError **error)
 {
@@ -112,20 +142,22 @@ describe (GstMcH5Result *result, GstMcSchema *table, GstMcSchema *problem, GErro
                     GST_MC_FORMAT_VERSION);
   result->problem_axes = gst_mc_schema_count (table, "problems") > 1;
   if (version > 0
-      && !(list_columns (result->file, "table", result->problem_axes + 1, table, error)
+      && !((table->kind == GST_MC_TABLE ? list_columns (result->file, "table", result->problem_axes + 1, table, error)
+                                        : list_sums (result->file, table, error))
            && list_columns (result->file, "inputs", result->problem_axes, problem, error)))
     return FALSE;
   return (table->count > 0 && gst_mc_schema_count (table, "samples_per_problem") > 0)
-         || mc_fail (error, MC_ERROR_INPUT, "it holds no table from h5sink");
+         || mc_fail (error, MC_ERROR_INPUT, "it holds no %s",
+                     table->kind == GST_MC_TABLE ? "table from h5sink" : "histogram from histsink");
 }
 
 GstMcH5Result *
-gst_mc_h5_result_open (const char *location, GstMcSchema *table, GstMcSchema *problem, GError **error)
+gst_mc_h5_result_open (const char *location, GstMcKind kind, GstMcSchema *table, GstMcSchema *problem, GError **error)
 {
   GstMcH5Result *result = g_new0 (GstMcH5Result, 1);
 
   result->location = g_strdup (location);
-  gst_mc_schema_derive (table, NULL, GST_MC_TABLE);
+  gst_mc_schema_derive (table, NULL, kind);
   gst_mc_schema_derive (problem, NULL, GST_MC_PROBLEM);
   if (describe (result, table, problem, error))
     return result;
@@ -142,6 +174,40 @@ gst_mc_h5_result_free (GstMcH5Result *result)
   gst_mc_h5_close (&result->file);
   g_free (result->location);
   g_free (result);
+}
+
+gboolean
+gst_mc_h5_result_has (const GstMcH5Result *result, const char *path)
+{
+  g_auto (GstMcH5Lock) lock = gst_mc_h5_lock ();
+  return H5LTpath_valid (result->file, path, TRUE) > 0;
+}
+
+gpointer
+gst_mc_h5_result_read_all (const GstMcH5Result *result, const char *path, McType type, gssize problem, gsize *count,
+                           GError **error)
+{
+  g_auto (GstMcH5Lock) lock = gst_mc_h5_lock ();
+  g_auto (GstMcH5Id) dataset = H5Dopen2 (result->file, path, H5P_DEFAULT);
+  g_auto (GstMcH5Id) space = H5Dget_space (dataset);
+  g_auto (GstMcH5Id) in_memory = gst_mc_h5_type (type);
+  const gboolean is_stacked = problem >= 0 && result->problem_axes > 0;
+  const hsize_t start[H5S_MAX_RANK] = { is_stacked ? problem : 0 };
+  hsize_t size[H5S_MAX_RANK] = { 0 };
+  const int rank = H5Sget_simple_extent_dims (space, size, NULL);
+  gsize found = rank >= 0;
+
+  size[0] = is_stacked ? 1 : size[0];
+  for (int axis = 0; axis < rank; axis++)
+    found = g_size_checked_mul (&found, found, size[axis]) ? found : 0;
+  g_autofree gpointer values = *count == 0 || *count == found ? g_try_malloc_n (found, mc_type_size (type)) : NULL;
+  *count = found;
+  if (values == NULL)
+    g_set_error (error, MC_ERROR, MC_ERROR_INPUT, "it is missing or has the wrong size");
+  else if (gst_mc_h5_read_box (dataset, in_memory, start, size, values, error))
+    return g_steal_pointer (&values);
+  g_prefix_error (error, "cannot read %s in %s: ", path, result->location);
+  return NULL;
 }
 
 /* `shape` is that of the box, without the axis of problems, and `first` its start along its first axis. */
@@ -172,11 +238,7 @@ gst_mc_h5_result_read_input (const GstMcH5Result *result, const GstMcColumn *col
   if (!read_box (result, "inputs", column, problem, 0, values, error))
     return FALSE;
   g_auto (GstMcH5Lock) lock = gst_mc_h5_lock ();
-  for (gsize i = 0; column->type == MC_TEXT && i < gst_mc_column_width (column); i++) {
-    char *text = ((char **) values)[i];
-    ((const char **) values)[i] = g_intern_string (text);
-    H5free_memory (text);
-  }
+  gst_mc_h5_intern (values, column->type == MC_TEXT ? gst_mc_column_width (column) : 0);
   return TRUE;
 }
 

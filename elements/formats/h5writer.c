@@ -2,12 +2,42 @@
 #include "elements/formats/h5array.h"
 
 #include <hdf5_hl.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 struct GstMcH5Writer {
   hid_t file;
   GPtrArray *arrays;
   const char *plot, *signal, *errors; /* interned */
 };
+
+/* The file's index then changes only when it is flushed, so a kill leaves it as the last checkpoint had it. */
+static void
+hold_metadata (hid_t access)
+{
+  H5AC_cache_config_t cache = { .version = H5AC__CURR_CACHE_CONFIG_VERSION };
+
+  H5Pget_mdc_config (access, &cache);
+  cache.evictions_enabled = FALSE;
+  cache.incr_mode = H5C_incr__off;
+  cache.flash_incr_mode = H5C_flash_incr__off;
+  cache.decr_mode = H5C_decr__off;
+  H5Pset_mdc_config (access, &cache);
+}
+
+/* Closing writes the index, which on a full disk could tear what a checkpoint needs. So that goes to memory instead. */
+static void
+detach (hid_t file)
+{
+  const int nowhere = memfd_create ("abandoned", MFD_CLOEXEC);
+  int *descriptor = NULL;
+
+  if (nowhere < 0)
+    return;
+  if (H5Fget_vfd_handle (file, H5P_DEFAULT, (void **) &descriptor) >= 0)
+    dup2 (nowhere, *descriptor);
+  close (nowhere);
+}
 
 GstMcH5Writer *
 gst_mc_h5_writer_new (const char *path, GError **error)
@@ -17,6 +47,8 @@ gst_mc_h5_writer_new (const char *path, GError **error)
 
   /* Nobody else has this path, and many cluster file systems refuse locks. */
   H5Pset_file_locking (access, FALSE, TRUE);
+  H5Pset_fapl_sec2 (access);
+  hold_metadata (access);
   const hid_t file = H5Fcreate (path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
   if (!gst_mc_h5_check (file, MC_ERROR_OUTPUT, error))
     return NULL;
@@ -32,6 +64,8 @@ gst_mc_h5_writer_free (GstMcH5Writer *writer)
 {
   g_auto (GstMcH5Lock) lock = gst_mc_h5_lock ();
 
+  if (writer->file >= 0)
+    detach (writer->file);
   g_ptr_array_unref (writer->arrays);
   gst_mc_h5_close (&writer->file);
   g_free (writer);
@@ -87,6 +121,45 @@ gst_mc_h5_writer_set_plot (GstMcH5Writer *writer, const char *group, const char 
   writer->plot = g_intern_string (group);
   writer->signal = g_intern_string (signal);
   writer->errors = g_intern_string (errors);
+}
+
+GVariant *
+gst_mc_h5_writer_save (GstMcH5Writer *writer, gboolean *has_data, GError **error)
+{
+  g_auto (GstMcH5Lock) lock = gst_mc_h5_lock ();
+  g_auto (GVariantBuilder) arrays = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a" GST_MC_H5_ARRAY_TYPE));
+
+  *has_data = FALSE;
+  for (guint i = 0; i < writer->arrays->len; i++) {
+    g_variant_builder_add_value (&arrays, gst_mc_h5_array_save (writer->arrays->pdata[i]));
+    *has_data |= ((GstMcH5Array *) writer->arrays->pdata[i])->written > 0;
+  }
+  if (*has_data && !gst_mc_h5_check (H5Fflush (writer->file, H5F_SCOPE_LOCAL), MC_ERROR_OUTPUT, error))
+    return NULL;
+  return g_variant_ref_sink (g_variant_new ("(bmsmsmsv)", *has_data, writer->plot, writer->signal, writer->errors,
+                                            g_variant_builder_end (&arrays)));
+}
+
+gboolean
+gst_mc_h5_writer_restore (GstMcH5Writer *writer, GVariant *saved, const char *path, const McStop *stop, GError **error)
+{
+  g_auto (GstMcH5Lock) lock = gst_mc_h5_lock ();
+  g_autoptr (GVariant) arrays = NULL;
+  gboolean has_data = FALSE;
+
+  g_variant_get (saved, "(bm&sm&sm&sv)", &has_data, &writer->plot, &writer->signal, &writer->errors, &arrays);
+  gst_mc_h5_writer_set_plot (writer, writer->plot, writer->signal, writer->errors);
+  g_auto (GstMcH5Id) earlier = has_data ? gst_mc_h5_open (path, error) : H5I_INVALID_HID;
+  if (has_data && earlier < 0)
+    return FALSE;
+  for (gsize i = 0; i < g_variant_n_children (arrays); i++) {
+    g_autoptr (GVariant) each = g_variant_get_child_value (arrays, i);
+    GstMcH5Array *array = gst_mc_h5_array_restore (writer->file, each, earlier, stop, error);
+    if (array == NULL)
+      return FALSE;
+    g_ptr_array_add (writer->arrays, array);
+  }
+  return TRUE;
 }
 
 /* A count of 0 is a scalar. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "elements/base/column.h"
+#include "kernels/core/error.h"
 
 #include <gst/gst.h>
 
@@ -22,6 +23,12 @@ void gst_mc_h5_writer_compress (GstMcH5Writer *writer, const char *group, const 
 
 /* Marks a group as NeXus plottable data, with these datasets as its signal and the signal's errors. */
 void gst_mc_h5_writer_set_plot (GstMcH5Writer *writer, const char *group, const char *signal, const char *errors);
+
+/* For a checkpoint: makes the file whole as far as it has been written, and says how far that is. Unless it `has_data`,
+ * `restore` will not need the file. */
+GVariant *gst_mc_h5_writer_save (GstMcH5Writer *writer, gboolean *has_data, GError **error);
+gboolean gst_mc_h5_writer_restore (GstMcH5Writer *writer, GVariant *saved, const char *path, const McStop *stop,
+                                   GError **error);
 
 /* Ends the datasets, stores the strings, numbers and booleans of `attributes` on the root, and closes the file. */
 gboolean gst_mc_h5_writer_close (GstMcH5Writer *writer, const GstStructure *attributes, GError **error);

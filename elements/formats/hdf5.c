@@ -85,6 +85,16 @@ gst_mc_h5_read_box (hid_t dataset, hid_t type, const hsize_t *start, const hsize
   return gst_mc_h5_check (H5Dread (dataset, type, in_memory, in_file, H5P_DEFAULT, values), MC_ERROR_INPUT, error);
 }
 
+void
+gst_mc_h5_intern (char **texts, gsize count)
+{
+  for (gsize i = 0; i < count; i++) {
+    char *text = texts[i];
+    texts[i] = (char *) g_intern_string (text != NULL ? text : "");
+    H5free_memory (text);
+  }
+}
+
 hid_t
 gst_mc_h5_complex_type (hid_t part, const char *real, const char *imaginary)
 {

@@ -34,6 +34,9 @@ hid_t gst_mc_h5_open (const char *location, GError **error);
 gboolean gst_mc_h5_read_box (hid_t dataset, hid_t type, const hsize_t *start, const hsize_t *size, gpointer values,
                              GError **error);
 
+/* Replaces strings that HDF5 has read by interned ones. */
+void gst_mc_h5_intern (char **texts, gsize count);
+
 /* A new type. Complex numbers are the compound {r, i}. */
 hid_t gst_mc_h5_type (McType type);
 

@@ -69,7 +69,7 @@ check_labels (const Spins *spins, const char *location, GError **error)
 {
   GstMcSchema table = { 0 };
   GstMcSchema problem = { 0 };
-  GstMcH5Result *result = gst_mc_h5_result_open (location, &table, &problem, NULL);
+  GstMcH5Result *result = gst_mc_h5_result_open (location, GST_MC_TABLE, &table, &problem, NULL);
   const GstMcColumn *stored = result != NULL ? gst_mc_schema_find (&problem, "labels") : NULL;
   const gsize bytes = gst_mc_column_bytes (spins->column);
   g_autofree gpointer labels = g_malloc (bytes + 1);

@@ -5,9 +5,13 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define MOST_LINKS 40
+#define PATTERN ".XXXXXX.partial"
+/* A writer locks its file within this time. */
+#define LEAST_AGE_SECONDS 1
 
 static GSList *claims;
 G_LOCK_DEFINE_STATIC (claims);
@@ -55,6 +59,43 @@ claim (GstMcSpool *spool, GError **error)
   return spool->claim != NULL || mc_fail (error, MC_ERROR_OUTPUT, "another sink is writing it");
 }
 
+static gboolean
+lock (int file)
+{
+  return fcntl (file, F_OFD_SETLK, &(struct flock){ .l_type = F_WRLCK }) == 0;
+}
+
+/* Where the file system has no locks, nothing is known to be abandoned. */
+static void
+remove_if_abandoned (const char *path)
+{
+  const int file = open (path, O_WRONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+  struct stat status;
+
+  if (file < 0)
+    return;
+  if (fstat (file, &status) == 0 && (status.st_size > 0 || time (NULL) - status.st_mtime > LEAST_AGE_SECONDS)
+      && lock (file))
+    g_unlink (path);
+  close (file);
+}
+
+static void
+sweep (const char *destination)
+{
+  g_autofree char *folder = g_path_get_dirname (destination);
+  g_autofree char *name = g_path_get_basename (destination);
+  g_autoptr (GDir) listing = g_dir_open (folder, 0, NULL);
+
+  for (const char *entry = NULL; listing != NULL && (entry = g_dir_read_name (listing)) != NULL;) {
+    if (g_str_has_prefix (entry, name)
+        && g_regex_match_simple ("^\\.[0-9A-Z]{6}\\.partial$", entry + strlen (name), G_REGEX_RAW, 0)) {
+      g_autofree char *path = g_build_filename (folder, entry, NULL);
+      remove_if_abandoned (path);
+    }
+  }
+}
+
 gboolean
 gst_mc_spool_open (GstMcSpool *spool, const char *location, GError **error)
 {
@@ -71,27 +112,59 @@ gst_mc_spool_open (GstMcSpool *spool, const char *location, GError **error)
   spool->destination = follow_links (location);
   if (!claim (spool, error))
     return FALSE;
-  g_autofree char *path = g_strconcat (spool->destination, ".XXXXXX.partial", NULL);
+  sweep (spool->destination);
+  g_autofree char *path = g_strconcat (spool->destination, PATTERN, NULL);
   const int file = g_mkstemp_full (path, O_WRONLY | O_CLOEXEC, 0666);
   if (!check (file, error))
     return FALSE;
   spool->path = g_steal_pointer (&path);
+  spool->file = file;
+  lock (file);
   /* A private result stays private. Some file systems have no modes, which is no reason to fail. */
   if (replaces)
     (void) fchmod (file, (earlier.st_mode & 0777) | S_IRUSR | S_IWUSR);
-  return check (close (file), error);
+  return TRUE;
 }
 
-static int
-sync_path (const char *path)
+gboolean
+gst_mc_spool_fill (GstMcSpool *spool, const GstMcSpool *like, gconstpointer bytes, gsize count, GError **error)
+{
+  struct stat status;
+
+  if (fstat (like->file, &status) == 0)
+    (void) fchmod (spool->file, status.st_mode & 0777);
+  for (gssize some = 0; count > 0; count -= some, bytes = (const char *) bytes + some) {
+    some = write (spool->file, bytes, count);
+    if (some < 0)
+      return check (-1, error);
+  }
+  return TRUE;
+}
+
+gboolean
+gst_mc_spool_sync (const GstMcSpool *spool, GError **error)
+{
+  return fsync (spool->file) == 0 || errno == EINVAL || check (-1, error);
+}
+
+gboolean
+gst_mc_spool_link (const GstMcSpool *spool, const char *name, GError **error)
+{
+  g_autofree char *next = g_strconcat (name, ".partial", NULL);
+
+  g_unlink (next);
+  return check (link (spool->path, next), error) && check (g_rename (next, name), error);
+}
+
+static void
+sync_folder (const char *path)
 {
   const int file = open (path, O_RDONLY | O_CLOEXEC);
 
   if (file < 0)
-    return -1;
-  const int result = fsync (file) == 0 || errno == EINVAL ? 0 : -1;
+    return;
+  (void) fsync (file);
   close (file);
-  return result;
 }
 
 gboolean
@@ -100,20 +173,25 @@ gst_mc_spool_publish (GstMcSpool *spool, gboolean complete, GError **error)
   g_autofree char *name = g_strconcat (spool->destination, complete ? "" : ".partial", NULL);
   g_autofree char *folder = g_path_get_dirname (name);
 
-  if (!check (sync_path (spool->path), error))
+  if (!gst_mc_spool_sync (spool, error))
     return FALSE;
   g_autofree char *written = g_steal_pointer (&spool->path);
-  if (g_rename (written, name) < 0)
-    return mc_fail (error, MC_ERROR_OUTPUT, "%s; the result is in %s", g_strerror (errno), written);
-  (void) sync_path (folder);
+  const int failure = g_rename (written, name) < 0 ? errno : 0;
+  close (spool->file);
+  if (failure != 0)
+    return mc_fail (error, MC_ERROR_OUTPUT, "%s; the result is in %s until the next run", g_strerror (failure),
+                    written);
+  sync_folder (folder);
   return TRUE;
 }
 
 void
 gst_mc_spool_clear (GstMcSpool *spool)
 {
-  if (spool->path != NULL)
+  if (spool->path != NULL) {
     g_unlink (spool->path);
+    close (spool->file);
+  }
   G_LOCK (claims);
   claims = g_slist_remove (claims, spool->claim);
   G_UNLOCK (claims);

@@ -1,8 +1,8 @@
 #include "elements/formats/textwriter.h"
-#include "kernels/core/error.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <xxhash.h>
 
 #define BUFFER_BYTES (1 << 16)
 
@@ -11,6 +11,8 @@ struct GstMcTextWriter {
   char separator;
   gboolean has_header;
   GString *text; /* not yet written */
+  guint64 written;
+  XXH3_state_t *hash; /* of that */
   GstMcColumn labelled;
   gconstpointer labels;
 };
@@ -28,9 +30,10 @@ gst_mc_text_writer_new (const char *path, gboolean csv, GError **error)
 
   if (!check (file != NULL, error))
     return NULL;
-  const GstMcTextWriter writer = { .file = file,
-                                   .separator = csv ? ',' : '\t',
-                                   .text = g_string_new (csv ? "" : "# ") };
+  const GstMcTextWriter writer = {
+    .file = file, .separator = csv ? ',' : '\t', .text = g_string_new (csv ? "" : "# "), .hash = XXH3_createState ()
+  };
+  XXH3_64bits_reset (writer.hash);
   return g_memdup2 (&writer, sizeof writer);
 }
 
@@ -40,6 +43,7 @@ gst_mc_text_writer_free (GstMcTextWriter *writer)
   if (writer->file != NULL)
     (void) fclose (writer->file);
   g_string_free (writer->text, TRUE);
+  XXH3_freeState (writer->hash);
   g_free (writer);
 }
 
@@ -163,6 +167,8 @@ write_text (GstMcTextWriter *writer, GError **error)
   const gboolean written =
       check (fwrite (writer->text->str, 1, writer->text->len, writer->file) == writer->text->len, error);
 
+  XXH3_64bits_update (writer->hash, writer->text->str, writer->text->len);
+  writer->written += writer->text->len;
   g_string_truncate (writer->text, 0);
   return written;
 }
@@ -197,6 +203,38 @@ gst_mc_text_writer_put (GstMcTextWriter *writer, const char *text, GError **erro
 {
   g_string_assign (writer->text, text);
   return write_text (writer, error);
+}
+
+GVariant *
+gst_mc_text_writer_save (GstMcTextWriter *writer, GError **error)
+{
+  if (writer->has_header && !(write_text (writer, error) && check (fflush (writer->file) == 0, error)))
+    return NULL;
+  return g_variant_ref_sink (g_variant_new ("(tt)", writer->written, (guint64) XXH3_64bits_digest (writer->hash)));
+}
+
+gboolean
+gst_mc_text_writer_restore (GstMcTextWriter *writer, GVariant *saved, const char *path, const McStop *stop,
+                            GError **error)
+{
+  guint64 length = 0;
+  guint64 hash = 0;
+  gboolean copied = TRUE;
+
+  g_variant_get (saved, "(tt)", &length, &hash);
+  FILE *file = length > 0 ? fopen (path, "re") : NULL;
+  for (gsize some = BUFFER_BYTES; file != NULL && copied && some == BUFFER_BYTES;) {
+    g_string_set_size (writer->text, BUFFER_BYTES);
+    some = fread (writer->text->str, 1, MIN (BUFFER_BYTES, length - writer->written), file);
+    g_string_truncate (writer->text, some);
+    copied = mc_may_continue (stop, error) && write_text (writer, error);
+  }
+  if (file != NULL)
+    (void) fclose (file);
+  writer->has_header = length > 0;
+  return copied
+         && ((writer->written == length && XXH3_64bits_digest (writer->hash) == hash)
+             || mc_fail (error, MC_ERROR_INPUT, "%s is missing or changed", path));
 }
 
 gboolean

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "elements/base/column.h"
+#include "kernels/core/error.h"
 
 G_BEGIN_DECLS
 
@@ -18,6 +19,11 @@ gboolean gst_mc_text_writer_append (GstMcTextWriter *writer, int count, const Gs
 /* In place of all rows and their header: text that the caller has laid out. */
 gboolean gst_mc_text_writer_is_csv (const GstMcTextWriter *writer);
 gboolean gst_mc_text_writer_put (GstMcTextWriter *writer, const char *text, GError **error);
+
+/* For a checkpoint: writes what is waiting, and says how much there is. `restore` copies that much of the file. */
+GVariant *gst_mc_text_writer_save (GstMcTextWriter *writer, GError **error);
+gboolean gst_mc_text_writer_restore (GstMcTextWriter *writer, GVariant *saved, const char *path, const McStop *stop,
+                                     GError **error);
 
 gboolean gst_mc_text_writer_close (GstMcTextWriter *writer, GError **error);
 

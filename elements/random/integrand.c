@@ -84,16 +84,26 @@ meets_tolerance (const GstMcIntegrand *integrand, McIntegralEstimate estimate)
   return estimate.error <= MAX (integrand->tolerance, integrand->relative_tolerance * fabs (estimate.value));
 }
 
+static McMoments
+moments_of (const McIntegralTotals *totals)
+{
+  const McIntegralEstimate estimate = mc_integral_totals_estimate (totals);
+  return (McMoments){ estimate.value * totals->count, estimate.value * totals->count, estimate.squares };
+}
+
 static gboolean
 collect (gpointer data, McSums *increment, GstMcCounters *findings, GError **error G_GNUC_UNUSED)
 {
   GstMcIntegrand *integrand = data;
-  const McIntegralEstimate estimate = mc_integral_estimate (&integrand->integral);
-  const double sum = estimate.value * (double) integrand->integral.count;
+  const McIntegralEstimate estimate = mc_integral_totals_estimate (&integrand->integral.totals);
+  const McMoments now = moments_of (&integrand->integral.totals);
   const McMoments before = integrand->handed_over;
 
-  integrand->handed_over = (McMoments){ sum, sum, estimate.squares };
-  increment->moments[0] = (McMoments){ sum - before.wx, sum - before.wwx, estimate.squares - before.wwxx };
+  integrand->handed_over = now;
+  g_clear_pointer (&integrand->stage->reducer->memo, g_variant_unref);
+  integrand->stage->reducer->memo =
+      gst_mc_memo_new ("integral", &integrand->integral.totals, sizeof integrand->integral.totals);
+  increment->moments[0] = (McMoments){ now.wx - before.wx, now.wwx - before.wwx, now.wwxx - before.wwxx };
   increment->totals.rows = integrand->integral.count - integrand->counted;
   integrand->counted = integrand->integral.count;
   gst_mc_counters_set_real (findings, "integral", estimate.value);
@@ -118,7 +128,11 @@ gst_mc_integrand_describe (GstMcIntegrand *integrand, GstMcStage *stage, const M
   integrand->stage = stage;
   integrand->generator = *generator;
   integrand->start = gst_mc_schema_count (schema, "start");
-  integrand->planned = gst_mc_schema_count (schema, "samples_per_problem");
+  integrand->first = gst_mc_schema_count (schema, "first_sample");
+  integrand->planned = integrand->first + gst_mc_schema_count (schema, "samples_per_problem");
+  integrand->integral.count = 0;
+  if (gst_mc_integrand_has_tolerance (integrand) && gst_mc_schema_count (schema, "shards") > 1)
+    return mc_fail (error, MC_ERROR_SETTING, "shards cannot stop together at a tolerance; set samples instead");
   mc_program_clear (&integrand->program);
   if (generator->options.kind >= MC_HALTON && generator->options.scrambles < LEAST_SCRAMBLES_TO_STOP
       && gst_mc_integrand_has_tolerance (integrand))
@@ -152,7 +166,7 @@ next_check (const GstMcIntegrand *integrand)
 static void
 warn_at_end (const GstMcIntegrand *integrand)
 {
-  const McIntegralEstimate estimate = mc_integral_estimate (&integrand->integral);
+  const McIntegralEstimate estimate = mc_integral_totals_estimate (&integrand->integral.totals);
 
   if (isnan (estimate.error))
     gst_mc_warn (integrand->stage, has_error (&integrand->generator.options)
@@ -167,13 +181,22 @@ warn_at_end (const GstMcIntegrand *integrand)
 }
 
 static gboolean
-begin (GstMcIntegrand *integrand, const McDevice *device, GError **error)
+begin (GstMcIntegrand *integrand, const GstMcTable *table, GError **error)
 {
+  McIntegralTotals earlier;
   mc_integral_clear (&integrand->integral);
   integrand->handed_over = (McMoments){ 0 };
   integrand->counted = 0;
-  return mc_integral_init (&integrand->integral, device, &integrand->program, integrand->box, &integrand->generator,
-                           error);
+  if (!mc_integral_init (&integrand->integral, &table->device, &integrand->program, integrand->box,
+                         &integrand->generator, error))
+    return FALSE;
+  integrand->integral.origin = integrand->start;
+  if (gst_mc_resume_recall (&integrand->stage->resume, gst_mc_place_of (table), "integral", &earlier, sizeof earlier)) {
+    integrand->counted = table->first - integrand->first;
+    integrand->handed_over = moments_of (&earlier);
+    mc_integral_restore (&integrand->integral, &earlier, integrand->counted);
+  }
+  return TRUE;
 }
 
 gboolean
@@ -182,7 +205,7 @@ gst_mc_integrand_add (GstMcIntegrand *integrand, const GstMcTable *table, gconst
   const gsize bytes = integrand->generator.options.dims * mc_type_size (integrand->generator.options.type);
   McIntegral *integral = &integrand->integral;
 
-  if ((table->first == 0 || integral->count == 0) && !begin (integrand, &table->device, error))
+  if ((table->first == integrand->first || integral->count == 0) && !begin (integrand, table, error))
     return FALSE;
   for (gsize done = 0; done < table->rows;) {
     const guint64 check = next_check (integrand);
@@ -194,7 +217,7 @@ gst_mc_integrand_add (GstMcIntegrand *integrand, const GstMcTable *table, gconst
     done += some;
     if (integral->count < check)
       break;
-    const McIntegralEstimate estimate = mc_integral_estimate (integral);
+    const McIntegralEstimate estimate = mc_integral_totals_estimate (&integral->totals);
     if (meets_tolerance (integrand, estimate) && (!estimate.is_doubtful || check >= MOST_POINTS_IN_DOUBT)) {
       warn_at_end (integrand);
       gst_mc_stage_conclude (integrand->stage, table->rows - done);

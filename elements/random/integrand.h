@@ -19,7 +19,7 @@ typedef struct {
   McSide *box;
   McProgram program;
   McGenerator generator;
-  guint64 start, planned;
+  guint64 start, first, planned; /* the stream's first point; this shard's range of samples */
   McIntegral integral;
   McMoments handed_over;
   guint64 counted;

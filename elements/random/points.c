@@ -10,7 +10,7 @@ const GstMcSetting gst_mc_points_settings[] = {
   GST_MC_SETTING ("dims", GST_MC_COUNT, GstMcPoints, dims, "1", "The values in a point", .least = 1,
                   .most = MC_MAX_DIMS),
   GST_MC_SETTING ("samples", GST_MC_COUNT, GstMcPoints, samples, "1e6", "How many points", .least = 1,
-                  .most = G_MAXINT64),
+                  .most = G_MAXINT64, .may_be_endless = TRUE),
   GST_MC_SETTING ("start", GST_MC_COUNT, GstMcPoints, start, "0", "The number of the first point", .most = G_MAXINT64),
   GST_MC_SETTING ("type", GST_MC_CHOICE, GstMcPoints, type, "f64", "Doubles, floats or raw words",
                   .choices = type_names),
@@ -107,6 +107,8 @@ gst_mc_points_check (GstMcPoints *points, gpointer element, GError **error)
                             .scrambles = points->scramble && points->kind >= MC_HALTON ? points->scrambles : 0,
                             .seed = points->seed };
   mc_generator_seed (&points->options);
+  if (gst_mc_settings_are_endless (element) && points->start < mc_generator_length (&points->options))
+    points->samples = MIN (points->samples, mc_generator_length (&points->options) - points->start);
   return check_companions (points, element, error) && check_options (points, error)
          && (points->state == NULL || parse_state (points->state, &points->options, error));
 }

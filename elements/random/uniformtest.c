@@ -68,12 +68,12 @@ collect (gpointer element, McSums *increment, GstMcCounters *findings, GError **
 }
 
 static gboolean
-describe (gpointer element, GstMcSchema *schema G_GNUC_UNUSED, GError **error)
+describe (gpointer element, GstMcSchema *schema, GError **error)
 {
   Tester *self = element;
   const GstMcBins bins = { .kind = MC_BINS_LINEAR, .range = "0,1", .intervals = self->bins };
 
-  if (!gst_mc_points_in (&self->stage.input, &self->input, error))
+  if (!gst_mc_points_in (&self->stage.input, &self->input, error) || !gst_mc_stage_keep_order (schema, error))
     return FALSE;
   self->stage.cost = (double) VALUE_COST * self->input.options.dims;
   return gst_mc_stage_collect (&self->stage, bins, NULL, collect, "mc-uniformity", error);

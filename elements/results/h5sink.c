@@ -20,6 +20,7 @@ typedef struct {
 
 static const GstMcSetting settings[] = {
   GST_MC_LOCATION_SETTING,
+  GST_MC_CHECKPOINT_SETTING,
   GST_MC_SETTING ("columns", GST_MC_TEXT, TableSink, names, NULL,
                   "The columns to write, as in modes,weight; unset, all"),
   GST_MC_LAYOUT_SETTING (TableSink),
@@ -67,6 +68,8 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
 
   if (self->sink.is_raw && !has_state (schema))
     return mc_fail (error, MC_ERROR_INPUT, "qsim's layout is only for states");
+  if (output->text != NULL && gst_mc_schema_count (schema, "shared_rows"))
+    return mc_fail (error, MC_ERROR_SETTING, "h5src adds up the shards' parts only from HDF5; end the location in .h5");
   self->kept = *schema;
   self->kept.facts = NULL;
   if (self->names != NULL && !choose_columns (self, schema, error))

@@ -5,16 +5,6 @@
 /* With more modes than this, occupation numbers are nearly all zeros and would dwarf the rest of the file. */
 #define MOST_UNCOMPRESSED_MODES 128
 
-McBinsKind
-gst_mc_bins_kind (const GstMcSchema *histogram)
-{
-  McBinsKind kind = 0;
-
-  while (kind < MC_BINS_MEAN && !g_str_equal (gst_mc_schema_text (histogram, "bins"), mc_bins_names[kind]))
-    kind++;
-  return kind;
-}
-
 void
 gst_mc_layout_init (GstMcLayout *layout, const GstMcSchema *histogram, const McSums *sums)
 {

@@ -1,6 +1,7 @@
 /* How a histogram's raw bins appear in a file: which are shown, in what order and under what labels. */
 #pragma once
 
+#include "elements/base/bins.h"
 #include "elements/results/output.h"
 #include "kernels/histogram/sums.h"
 
@@ -18,8 +19,6 @@ typedef struct {
   gsize *order; /* of keyed bins */
   double low, high;
 } GstMcLayout;
-
-McBinsKind gst_mc_bins_kind (const GstMcSchema *histogram);
 
 /* `sums` has every bin, and must outlast the layout if its bins have keys. */
 void gst_mc_layout_init (GstMcLayout *layout, const GstMcSchema *histogram, const McSums *sums);

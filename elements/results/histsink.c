@@ -7,6 +7,7 @@
 #include "elements/results/elements.h"
 #include "elements/results/histwriter.h"
 #include "elements/results/sink.h"
+#include "elements/results/sumspack.h"
 
 /* An unbiased weight below this is the rounding error of a forbidden pattern. */
 #define ROUNDING_WEIGHT 1e-20
@@ -18,7 +19,8 @@ typedef struct {
 
 typedef struct {
   GstMcSink sink;
-  gboolean averages; /* over=problems */
+  gboolean is_shard;
+  gboolean averages; /* over=problems, which for shards is left until they are merged */
   Finished current;
   McSums *average;
   GArray *waiting; /* of Finished: keyed histograms, whose keys are all known only at the end */
@@ -27,13 +29,18 @@ typedef struct {
   guint64 written;
 } HistogramSink;
 
-static const GstMcSetting settings[] = { GST_MC_LOCATION_SETTING, { 0 } };
+static const GstMcSetting settings[] = { GST_MC_LOCATION_SETTING, GST_MC_CHECKPOINT_SETTING, { 0 } };
 
 static gboolean
-describe (gpointer element, GstMcSchema *schema, GError **error G_GNUC_UNUSED)
+describe (gpointer element, GstMcSchema *schema, GError **error)
 {
-  ((HistogramSink *) element)->averages = g_str_equal (gst_mc_schema_text (schema, "over"), "problems");
-  return TRUE;
+  HistogramSink *self = element;
+
+  self->is_shard = gst_mc_schema_count (schema, "shards") > 1;
+  self->averages = g_str_equal (gst_mc_schema_text (schema, "over"), "problems") && !self->is_shard;
+  return !self->is_shard || self->sink.output.text == NULL || gst_mc_schema_count (schema, "expected_total")
+         || mc_fail (error, MC_ERROR_SETTING,
+                     "text lacks the sums that histmerge needs; end a shard's location in .h5");
 }
 
 static gboolean
@@ -141,6 +148,16 @@ clear_finished (gpointer finished)
   g_clear_pointer (&((Finished *) finished)->sums, mc_sums_free);
 }
 
+static void
+put_off (HistogramSink *self, Finished finished)
+{
+  if (self->waiting == NULL) {
+    self->waiting = g_array_new (FALSE, FALSE, sizeof (Finished));
+    g_array_set_clear_func (self->waiting, clear_finished);
+  }
+  g_array_append_val (self->waiting, finished);
+}
+
 static gboolean
 end_problem (HistogramSink *self, GError **error)
 {
@@ -151,7 +168,8 @@ end_problem (HistogramSink *self, GError **error)
   mc_totals_add (&self->samples, &sums->totals);
   const guint64 rows = sums->totals.rows;
   const guint64 units = self->sink.next_unit;
-  const gboolean blank = !(sums->totals.heaviest > (has_unbiased_weights (self) ? ROUNDING_WEIGHT : 0));
+  const gboolean blank =
+      !self->is_shard && !(sums->totals.heaviest > (has_unbiased_weights (self) ? ROUNDING_WEIGHT : 0));
   if (blank && self->sink.output.problems == 1)
     return mc_fail (error, MC_ERROR_INPUT, "all %" G_GUINT64_FORMAT " samples have weight 0; draw more", rows);
   if (blank) {
@@ -170,11 +188,7 @@ end_problem (HistogramSink *self, GError **error)
   if (sums->key_words == 0 || self->sink.output.problems == 1)
     return write_alone (self, self->current.problem, sums, error);
 
-  if (self->waiting == NULL) {
-    self->waiting = g_array_new (FALSE, FALSE, sizeof (Finished));
-    g_array_set_clear_func (self->waiting, clear_finished);
-  }
-  g_array_append_vals (self->waiting, &(Finished){ self->current.problem, g_steal_pointer (&sums) }, 1);
+  put_off (self, (Finished){ self->current.problem, g_steal_pointer (&sums) });
   return TRUE;
 }
 
@@ -191,12 +205,65 @@ process (gpointer element, GstMcTable *table, GError **error)
   return mc_sums_merge (self->current.sums, &increment, error);
 }
 
+/* The problem in hand is the last of the list. */
+static GVariant *
+save (gpointer element)
+{
+  const HistogramSink *self = element;
+  GVariantBuilder list = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(uv)"));
+
+  for (guint i = 0; self->waiting != NULL && i < self->waiting->len; i++) {
+    const Finished *finished = &g_array_index (self->waiting, Finished, i);
+    g_variant_builder_add (&list, "(uv)", finished->problem, gst_mc_sums_pack (finished->sums));
+  }
+  if (self->current.sums != NULL)
+    g_variant_builder_add (&list, "(uv)", self->current.problem, gst_mc_sums_pack (self->current.sums));
+  return g_variant_new ("(a(uv)mvdddtdt)", &list, self->average != NULL ? gst_mc_sums_pack (self->average) : NULL,
+                        self->samples.w, self->samples.ww, self->samples.heaviest, self->samples.rows, self->entropies,
+                        self->written);
+}
+
+static gboolean
+restore (gpointer element, GVariant *saved, GError **error)
+{
+  HistogramSink *self = element;
+  g_autoptr (GVariant) list = NULL;
+  g_autoptr (GVariant) average = NULL;
+
+  g_variant_get (saved, "(@a(uv)mvdddtdt)", &list, &average, &self->samples.w, &self->samples.ww,
+                 &self->samples.heaviest, &self->samples.rows, &self->entropies, &self->written);
+  for (gsize i = 0; i < g_variant_n_children (list); i++) {
+    g_autoptr (GVariant) packed = NULL;
+
+    if (i > 0)
+      put_off (self, self->current);
+    g_variant_get_child (list, i, "(uv)", &self->current.problem, &packed);
+    self->current.sums = gst_mc_sums_unpack (packed, error);
+    if (self->current.sums == NULL)
+      return FALSE;
+  }
+  self->average = average != NULL ? gst_mc_sums_unpack (average, error) : NULL;
+  return average == NULL || self->average != NULL;
+}
+
+static gboolean
+write_integral (HistogramSink *self, GError **error)
+{
+  gsize bytes = 0;
+  gconstpointer totals = gst_mc_memo_bytes (self->sink.memo, "integral", &bytes);
+  const GstMcColumn shape = { "integral", MC_FLOAT64, { { "integral_sum", bytes / sizeof (double) } } };
+
+  return totals == NULL
+         || gst_mc_output_array (&self->sink.output, "sums", &shape, totals, shape.axes[0].length, error);
+}
+
 static gboolean
 finish (gpointer element, GError **error)
 {
   HistogramSink *self = element;
 
-  if (!end_problem (self, error) || (self->waiting != NULL && !write_waiting (self, error)))
+  if (!end_problem (self, error) || (self->waiting != NULL && !write_waiting (self, error))
+      || !write_integral (self, error))
     return FALSE;
   if (self->averages) {
     self->sink.output.problems = 1;
@@ -234,5 +301,7 @@ const GstMcInfo gst_mc_histsink = {
   .describe = describe,
   .process = process,
   .finish = finish,
+  .save = save,
+  .restore = restore,
   .stop = stop,
 };

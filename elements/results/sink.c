@@ -1,7 +1,9 @@
 #include "elements/results/sink.h"
 #include "config.h"
+#include "elements/base/shard.h"
 #include "elements/base/stage.h"
 #include "elements/formats/h5result.h"
+#include "elements/results/progress.h"
 
 G_DEFINE_ABSTRACT_TYPE (GstMcSink, gst_mc_sink, GST_TYPE_BASE_SINK)
 
@@ -17,17 +19,21 @@ abandon (GstMcSink *sink)
   if (gst_mc_info_of (sink)->stop != NULL)
     gst_mc_info_of (sink)->stop (sink);
   gst_mc_output_clear (&sink->output);
-  sink->units = 0;
+  gst_mc_checkpoint_clear (&sink->checkpoint);
+  g_clear_pointer (&sink->memo, g_variant_unref);
+  sink->is_described = sink->has_failed_to_save = FALSE;
+  sink->units = sink->resumed = 0;
   sink->last_problem = -1;
   sink->next_unit = 0;
   sink->counters.count = 0;
+  sink->has_ended = TRUE;
 }
 
 static gboolean
 fail (GstMcSink *sink, GError **error)
 {
   if (g_error_matches (*error, MC_ERROR, MC_ERROR_OUTPUT))
-    g_prefix_error (error, "cannot write %s: ", sink->location);
+    g_prefix_error (error, "cannot write %s: ", sink->path != NULL ? sink->path : sink->location);
   gst_mc_report (sink, sink->run, *error);
   abandon (sink);
   return FALSE;
@@ -38,9 +44,12 @@ begin (GstMcSink *sink, GError **error)
 {
   abandon (sink);
   g_clear_pointer (&sink->run, gst_mc_run_unref);
+  sink->has_ended = FALSE;
   if (sink->location == NULL || *sink->location == '\0')
     return mc_fail (error, MC_ERROR_SETTING, "location is not set");
-  return gst_mc_output_open (&sink->output, sink->location, sink->is_raw, error);
+  g_free (sink->path);
+  sink->path = g_strdup (sink->location);
+  return gst_mc_name_has_number (sink->location) || gst_mc_output_open (&sink->output, sink->path, sink->is_raw, error);
 }
 
 static gboolean
@@ -73,12 +82,27 @@ follows (const GstMcSink *sink, const GstMcTable *table)
   const gboolean whole_problems = sink->schema.kind == GST_MC_PROBLEM;
 
   if (problem_of (sink, table) == sink->last_problem)
-    return table->first == sink->next_unit;
+    return table->first == sink->first_unit + sink->next_unit;
   return problem_of (sink, table) == sink->last_problem + 1
          && (whole_problems
-             || (table->first == 0
+             || (table->first == sink->first_unit
                  && (sink->units == 0
                      || sink->next_unit == gst_mc_schema_count (&sink->schema, "samples_per_problem"))));
+}
+
+/* After a tee, the work is taken up where the sink with the least has it. */
+static gboolean
+is_held (const GstMcSink *sink, const GstMcTable *table)
+{
+  return sink->resumed > 0 && sink->units == sink->resumed
+         && gst_mc_place_compare (gst_mc_place_of (table), gst_mc_sink_place (sink)) < 0;
+}
+
+static void
+keep_memo (GstMcSink *sink, GVariant *memo)
+{
+  g_clear_pointer (&sink->memo, g_variant_unref);
+  sink->memo = memo != NULL ? g_variant_ref (memo) : NULL;
 }
 
 static gboolean
@@ -93,7 +117,8 @@ take (GstMcSink *sink, GstMcTable *table, GError **error)
     gst_mc_counters_merge (&sink->counters, &gst_mc_table_of (table->problem)->counters);
   sink->units += table->units;
   gst_mc_counters_merge (&sink->counters, &table->counters);
-  sink->next_unit = table->first + table->units;
+  sink->next_unit = table->first + table->units - sink->first_unit;
+  keep_memo (sink, table->memo);
   sink->last_problem = problem_of (sink, table);
   sink->arrival = sink->arrival != 0 ? sink->arrival : g_get_monotonic_time ();
   if (sink->schema.kind == GST_MC_PROBLEM)
@@ -113,14 +138,18 @@ chain (GstPad *pad G_GNUC_UNUSED, GstObject *parent, GstBuffer *taken)
   if (!is_open (sink))
     return GST_FLOW_ERROR;
   GstMcTable *table = gst_mc_expect_table (buffer, &sink->schema, &error);
+  if (table != NULL && is_held (sink, table))
+    return GST_FLOW_OK;
   if (table != NULL && !follows (sink, table)) {
     error = g_error_new (MC_ERROR, MC_ERROR_INPUT,
                          "rows were lost on the way here, after %" G_GUINT64_FORMAT " samples", sink->units);
     gst_mc_report (sink, sink->run, error);
     return GST_FLOW_ERROR;
   }
-  if (table != NULL && take (sink, table, &error))
+  if (table != NULL && take (sink, table, &error)) {
+    gst_mc_sink_checkpoint_if_due (sink);
     return GST_FLOW_OK;
+  }
   if (g_error_matches (error, MC_ERROR, MC_ERROR_INTERRUPTED))
     return GST_PAD_IS_FLUSHING (sink->base.sinkpad) ? GST_FLOW_FLUSHING : GST_FLOW_OK;
   fail (sink, &error);
@@ -144,7 +173,7 @@ publish (GstMcSink *sink, gboolean complete, GError **error)
 
   if (info->finish != NULL && !info->finish (sink, error))
     return FALSE;
-  gst_mc_settings_record (sink, TRUE, schema);
+  gst_mc_settings_record (sink, info->name, TRUE, schema);
   gst_mc_counters_record (&sink->counters, schema);
   gst_mc_schema_set_count (schema, "format_version", GST_MC_FORMAT_VERSION);
   gst_mc_schema_set_count (schema, "complete", complete);
@@ -153,43 +182,77 @@ publish (GstMcSink *sink, gboolean complete, GError **error)
     gst_mc_schema_set_count (schema, "stopped_early", TRUE);
     gst_mc_schema_set_count (schema, "samples_per_problem", sink->units);
   }
-  gst_mc_schema_set_count (schema, "resumed_samples", 0);
+  gst_mc_schema_set_count (schema, "resumed_samples", sink->resumed);
+  gst_structure_remove_field (schema->facts, "sequential");
   gst_mc_schema_set_text (schema, "software", PACKAGE " " VERSION);
   if (!gst_structure_has_field (schema->facts, "device"))
     gst_mc_schema_set_text (schema, "device", "cpu");
   if (sink->run != NULL)
-    gst_structure_set (schema->facts, "setup_seconds", G_TYPE_DOUBLE, sink->run->setup_seconds, "seconds",
-                       G_TYPE_DOUBLE, (double) (sink->arrival - sink->run->working_since) / G_USEC_PER_SEC, NULL);
-  return gst_mc_output_publish (&sink->output, schema->facts, complete, error);
+    gst_structure_set (
+        schema->facts, "setup_seconds", G_TYPE_DOUBLE, sink->run->setup_seconds, "seconds", G_TYPE_DOUBLE,
+        sink->units > sink->resumed ? (double) (sink->arrival - sink->run->working_since) / G_USEC_PER_SEC : 0., NULL);
+  if (!gst_mc_output_publish (&sink->output, schema->facts, complete, error))
+    return FALSE;
+  if (complete)
+    gst_mc_checkpoint_remove (&sink->checkpoint);
+  return TRUE;
 }
 
 /* At the end of the stream, or when the pipeline stops without one. */
 static void
 conclude (GstMcSink *sink)
 {
-  const gboolean complete = gst_mc_run_is_complete (sink->run, sink->units)
-                            || gst_mc_counters_find (&sink->counters, "stopped_early") != NULL;
+  const gboolean has_all = gst_mc_run_is_complete (sink->run, sink->units)
+                           || gst_mc_counters_find (&sink->counters, "stopped_early") != NULL;
+  const gboolean complete =
+      has_all
+      || (sink->is_described && gst_mc_schema_count (&sink->schema, "endless") && !gst_mc_run_has_failed (sink->run));
   g_autoptr (GError) error = NULL;
 
-  if (!is_open (sink))
+  if (sink->has_ended)
     return;
-  if ((!complete && !take_remainder (sink, &error)) || (sink->units > 0 && !publish (sink, complete, &error))) {
+  const gboolean is_taken = has_all || !sink->is_described || take_remainder (sink, &error);
+  if (is_taken && !complete)
+    gst_mc_sink_checkpoint (sink);
+  if (!is_taken || (sink->units > 0 && !publish (sink, complete, &error))) {
     fail (sink, &error);
     return;
   }
+  const char *hint =
+      sink->checkpoint.path != NULL && !sink->has_failed_to_save && (sink->units > 0 || sink->memo != NULL)
+          ? "; the same line carries on from here"
+          : "";
   if (sink->units == 0)
-    error =
-        g_error_new (MC_ERROR, MC_ERROR_INTERRUPTED, "interrupted before any result; %s is untouched", sink->location);
+    error = g_error_new (MC_ERROR, MC_ERROR_INTERRUPTED, "interrupted before any result; %s is untouched%s", sink->path,
+                         hint);
   else if (!complete)
     error = g_error_new (MC_ERROR, MC_ERROR_INTERRUPTED,
                          "interrupted; %s is untouched, and the %" G_GUINT64_FORMAT
-                         " samples that arrived are in %s.partial",
-                         sink->location, sink->units, sink->output.spool.destination);
+                         " samples that arrived are in %s.partial%s",
+                         sink->path, sink->units, sink->output.spool.destination, hint);
   if (error != NULL && !gst_mc_run_has_failed (sink->run))
     gst_mc_report (sink, NULL, error);
   else if (error != NULL && sink->units > 0)
     gst_element_post_message (GST_ELEMENT (sink), gst_message_new_warning (GST_OBJECT (sink), error, NULL));
   abandon (sink);
+}
+
+/* A name in which a script has already put the shard's number is its own too. */
+static gboolean
+open_for_shard (GstMcSink *sink, GError **error)
+{
+  g_autofree char *number = g_strdup_printf ("%" G_GUINT64_FORMAT, gst_mc_schema_count (&sink->schema, "shard"));
+  g_autofree char *pattern =
+      g_strdup_printf ("(^|\\D)0*%s(\\D.*)?\\.[^./]*$|(^|\\D)0*%s(/.*)?(?<!\\.h5|\\.hdf5)$", number, number);
+
+  if (is_open (sink))
+    return gst_mc_schema_count (&sink->schema, "shards") <= 1
+           || g_regex_match_simple (pattern, sink->location, G_REGEX_RAW | G_REGEX_CASELESS, 0)
+           || mc_fail (error, MC_ERROR_SETTING, "location=%s: every shard would write this file; put %%d in its name",
+                       sink->location);
+  g_free (sink->path);
+  sink->path = gst_mc_name_with (sink->location, number);
+  return gst_mc_output_open (&sink->output, sink->path, sink->is_raw, error);
 }
 
 static gboolean
@@ -199,11 +262,28 @@ describe (GstMcSink *sink, GstEvent *event, GError **error)
   GstCaps *caps = NULL;
 
   gst_event_parse_caps (event, &caps);
-  if (!gst_mc_schema_from_caps (&sink->schema, caps, info->takes, error))
+  if (sink->has_ended || sink->is_described)
+    return TRUE;
+  if (!gst_mc_schema_from_caps (&sink->schema, caps, info->takes, error) || !open_for_shard (sink, error))
     return FALSE;
+  sink->first_unit = gst_mc_schema_count (&sink->schema, "first_sample");
   sink->output.problems = MAX (1, gst_mc_schema_count (&sink->schema, "problems"));
   sink->output.modes = gst_mc_schema_count (&sink->schema, "modes");
-  return info->describe (sink, &sink->schema, error);
+  sink->is_described = info->describe (sink, &sink->schema, error) && gst_mc_sink_resume (sink, error);
+  return sink->is_described;
+}
+
+static void
+note_progress (GstMcSink *sink, GstEvent *event)
+{
+
+  GstMcPlace place = { 0 };
+  GVariant *memo = gst_mc_progress_parse (event, &place);
+
+  if (memo != NULL && sink->is_described && gst_mc_place_compare (place, gst_mc_sink_place (sink)) == 0) {
+    keep_memo (sink, memo);
+    gst_mc_sink_checkpoint_if_due (sink);
+  }
 }
 
 static gboolean
@@ -232,6 +312,8 @@ handle_event (GstBaseSink *base, GstEvent *event)
     begin (sink, &error);
   else if (GST_EVENT_TYPE (event) == GST_EVENT_EOS)
     conclude (sink);
+  else
+    note_progress (sink, event);
 
   if (error == NULL)
     return GST_BASE_SINK_CLASS (gst_mc_sink_parent_class)->event (base, event);
@@ -242,8 +324,13 @@ handle_event (GstBaseSink *base, GstEvent *event)
 static gboolean
 handle_query (GstBaseSink *base, GstQuery *query)
 {
-  if (GST_QUERY_IS_SERIALIZED (query))
-    gst_mc_load_answer (query, (GstMcLoad){ .host_seconds = ((GstMcSink *) base)->seconds_per_row, .reports = TRUE });
+  const GstMcSink *sink = (GstMcSink *) base;
+
+  if (GST_QUERY_IS_SERIALIZED (query)) {
+    gst_mc_load_answer (query, (GstMcLoad){ .host_seconds = sink->seconds_per_row, .reports = TRUE });
+    if (sink->is_described)
+      gst_mc_resume_answer (query, gst_mc_sink_place (sink), sink->memo);
+  }
   return GST_BASE_SINK_CLASS (gst_mc_sink_parent_class)->query (base, query);
 }
 
@@ -251,7 +338,7 @@ gboolean
 gst_mc_sink_may_continue (GstMcSink *sink, GError **error)
 {
   return (!GST_PAD_IS_FLUSHING (sink->base.sinkpad) && !gst_mc_run_should_stop (sink->run))
-         || mc_fail (error, MC_ERROR_INTERRUPTED, "interrupted; %s is untouched", sink->location);
+         || mc_fail (error, MC_ERROR_INTERRUPTED, "interrupted; %s is untouched", sink->path);
 }
 
 static GstStateChangeReturn
@@ -279,8 +366,16 @@ change_state (GstElement *element, GstStateChange change)
 }
 
 static void
+finalize (GObject *object)
+{
+  g_free (((GstMcSink *) object)->path);
+  G_OBJECT_CLASS (gst_mc_sink_parent_class)->finalize (object);
+}
+
+static void
 gst_mc_sink_class_init (GstMcSinkClass *class)
 {
+  G_OBJECT_CLASS (class)->finalize = finalize;
   GST_ELEMENT_CLASS (class)->change_state = change_state;
   class->event = handle_event;
   class->query = handle_query;

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "elements/base/info.h"
-#include "elements/results/output.h"
+#include "elements/base/resume.h"
+#include "elements/results/checkpoint.h"
 
 #include <gst/base/gstbasesink.h>
 
@@ -12,6 +13,7 @@ G_BEGIN_DECLS
 typedef struct {
   GstBaseSink base;
   const char *location;
+  double interval;
   gboolean is_raw; /* set by `start`: the file is bare bytes */
   GstMcOutput output;
   GstMcSchema schema;     /* its facts become the root attributes */
@@ -19,14 +21,17 @@ typedef struct {
   double seconds_per_row; /* which `describe` may set */
 
   GstMcCounters counters;
+  GVariant *memo;
   gint64 arrival; /* of the last rows on the host; when `process` ends, unless it says earlier */
 
   /*< private >*/
   GstMcRun *run;
-  guint64 units;
+  char *path; /* the location, with the shard's number */
+  guint64 units, first_unit, resumed;
   gint64 last_problem;
-
-  gboolean has_played;
+  GstMcCheckpoint checkpoint;
+  gint64 due;
+  gboolean is_described, has_ended, has_played, has_failed_to_save;
 } GstMcSink;
 
 typedef GstBaseSinkClass GstMcSinkClass;
@@ -39,6 +44,11 @@ gboolean gst_mc_sink_may_continue (GstMcSink *sink, GError **error);
 
 #define GST_MC_LOCATION_SETTING                                                                                        \
   GST_MC_SETTING ("location", GST_MC_TEXT, GstMcSink, location, NULL,                                                  \
-                  "The file to write: HDF5, or text if its name ends in .csv or .txt")
+                  "The file to write: HDF5, or text if its name ends in .csv or .txt; %d is the shard's number")
+#define GST_MC_CHECKPOINT_SETTING                                                                                      \
+  GST_MC_SETTING (                                                                                                     \
+      "checkpoint", GST_MC_REAL, GstMcSink, interval, "2",                                                             \
+      "Seconds between checkpoints, or 0 for none; unset, more where they would take over 0.5% of the time",           \
+      .high = 1e9)
 
 G_END_DECLS

@@ -27,11 +27,12 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
 static gboolean
 process (gpointer element, GstMcTable *table, GError **error)
 {
+  const Collapser *self = element;
   McState state;
   double norm = 0;
 
   if (!gst_mc_state_edit (table, &state, error)
-      || !mc_state_collapse (&state, ((Collapser *) element)->outcome, &norm, error))
+      || !mc_state_collapse (&state, self->outcome, gst_mc_schema_count (&self->stage.input, "gates"), &norm, error))
     return FALSE;
   gst_mc_counters_set_real (&table->counters, "collapsed_norm", norm);
   return TRUE;

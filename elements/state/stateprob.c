@@ -4,6 +4,8 @@
  * location=p.h5
  */
 #include "elements/formats/bitstrings.h"
+#include "elements/formats/matrixfile.h"
+#include "elements/formats/shotfile.h"
 #include "elements/state/elements.h"
 #include "elements/state/vector.h"
 #include "kernels/histogram/estimate.h"
@@ -23,7 +25,7 @@ typedef struct {
 
 static const GstMcSetting settings[] = {
   GST_MC_SETTING ("location", GST_MC_TEXT, Scorer, location, NULL,
-                  "A text file with a bitstring on each line, qubit 0 first"),
+                  "A text file with a bitstring on each line, qubit 0 first; or statesampler's shots in HDF5"),
   GST_MC_SETTINGS (Scorer, creator, gst_mc_creator_settings),
   { 0 },
 };
@@ -48,11 +50,13 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
     return mc_fail (error, MC_ERROR_SETTING, "location is not set");
   if (!gst_mc_state_expect (&self->creator.stage.input, &shape, error))
     return FALSE;
-  self->indices = gst_mc_bitstrings_read (self->location, shape.qubits, error);
+  self->indices = (gst_mc_is_array_file (self->location) ? gst_mc_shots_read : gst_mc_bitstrings_read) (
+      self->location, shape.qubits, error);
   if (self->indices == NULL)
     return FALSE;
   gst_mc_creator_plan (&self->creator, self->indices->len, LOOK_UP_COST);
-  return gst_mc_schema_add (schema, (GstMcColumn){ .name = "bits", .type = MC_UINT64 }, error)
+  return gst_mc_stage_keep_order (schema, error)
+         && gst_mc_schema_add (schema, (GstMcColumn){ .name = "bits", .type = MC_UINT64 }, error)
          && gst_mc_schema_add (schema, (GstMcColumn){ .name = "amplitude", .type = shape.type }, error)
          && gst_mc_schema_add (schema, (GstMcColumn){ .name = "probability", .type = MC_FLOAT64 }, error);
 }

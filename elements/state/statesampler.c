@@ -11,11 +11,12 @@ typedef struct {
   guint64 samples, seed;
   GstMcStateView view;
   McShots *shots;
+  double norm; /* 0 until it has been weighed */
 } Sampler;
 
 static const GstMcSetting settings[] = {
   GST_MC_SETTING ("samples", GST_MC_COUNT, Sampler, samples, "1e6", "How many bitstrings", .least = 1,
-                  .most = G_MAXINT64),
+                  .most = G_MAXINT64, .may_be_endless = TRUE),
   GST_MC_SEED_SETTING (Sampler),
   GST_MC_SETTINGS (Sampler, creator, gst_mc_creator_settings),
   { 0 },
@@ -47,6 +48,7 @@ prepare (gpointer element, GstBuffer *problem, GError **error)
   Sampler *self = element;
 
   stop (self);
+  self->norm = 0;
   if (!gst_mc_state_view (&self->view, problem, &self->creator.device, error))
     return FALSE;
   self->shots = mc_shots_new (&self->view.state, error);
@@ -57,10 +59,10 @@ prepare (gpointer element, GstBuffer *problem, GError **error)
 static gboolean
 process (gpointer element, GstMcTable *table, GError **error)
 {
-  const Sampler *self = element;
+  Sampler *self = element;
   const McSamples samples = { { self->seed, MC_DRAW_BITS, 0 }, table->first, table->rows };
 
-  return (table->first > 0 || mc_shots_weigh (self->shots, &(double){ 0 }, error))
+  return (self->norm > 0 || mc_shots_weigh (self->shots, &self->norm, error))
          && mc_shots_draw (self->shots, samples, NULL, gst_mc_table_write (table, "bits"), error);
 }
 

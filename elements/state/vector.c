@@ -33,13 +33,12 @@ gst_mc_state_expect (const GstMcSchema *schema, McState *shape, GError **error)
 gboolean
 gst_mc_state_expect_pair (GstMcPair *pair, GstMcSchema *schema, McState *shape, GError **error)
 {
-  GstMcSchema other = { 0 };
+  g_auto (GstMcSchema) other = { 0 };
   McState second = { 0 };
   const gboolean are_states = gst_mc_state_expect (&pair->creator.stage.input, shape, error)
                               && gst_mc_pair_describe (pair, &other, schema, error)
                               && gst_mc_state_expect (&other, &second, error);
 
-  gst_mc_schema_clear (&other);
   gst_mc_creator_plan (&pair->creator, 1, 0);
   return are_states
          && ((shape->qubits == second.qubits && shape->type == second.type)

@@ -57,7 +57,7 @@ static McMatrices
 drawn_matrices (const McCircuit *circuit, McEntries entries, gsize count, const void *data, const int32_t *rows)
 {
   return (McMatrices){
-    entries, circuit->photons, count, data, rows, rows != NULL ? circuit->pitch : 0, MC_SCALING_BALANCED
+    entries, circuit->photons, count, data, rows, rows != NULL ? circuit->pitch : 0, MC_SCALING_BALANCED, 0, 0
   };
 }
 

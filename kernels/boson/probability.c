@@ -14,10 +14,15 @@ mc_probability_cost (int photons, double visibility)
 static McMatrices
 gathered (const McProbabilityJob *job, McEntries entries, const void *table)
 {
-  return (McMatrices){
-    entries,           job->circuit.photons, job->patterns.count, table, job->patterns.modes, job->circuit.pitch,
-    MC_SCALING_UNKNOWN
-  };
+  return (McMatrices){ entries,
+                       job->circuit.photons,
+                       job->patterns.count,
+                       table,
+                       job->patterns.modes,
+                       job->circuit.pitch,
+                       MC_SCALING_UNKNOWN,
+                       0,
+                       0 };
 }
 
 static gboolean

@@ -10,12 +10,6 @@ typedef struct {
 
 G_GNUC_INTERNAL void mc_colour_points (uint64_t set, int dims, McColours *colours);
 
-typedef struct {
-  uint64_t set;        /* the same for all of an orbit, and one of them */
-  uint64_t symmetries; /* the affine maps that keep it */
-  uint64_t leaders;    /* one from each class of points that those exchange */
-} McOrbit;
-
 /* Any number of threads may call it, if this is more than 1. */
 G_GNUC_INTERNAL int mc_orbit_threads (void);
 G_GNUC_INTERNAL McOrbit mc_orbit_of (uint64_t set, int dims, const McColours *colours);

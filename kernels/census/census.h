@@ -48,8 +48,22 @@ double mc_census_cost (McSubsets subsets);
 gboolean mc_census_enumerate (const McDevice *device, McSubsets subsets, guint64 first, guint64 count, guint64 *counts,
                               GError **error);
 
-/* Adds all the sets to counts on the host, by classifying one from each affine orbit on the CPU's threads. */
-gboolean mc_census_by_orbits (const McDevice *device, McSubsets subsets, guint64 *counts, guint64 *orbits,
-                              const McStop *stop, GError **error);
+typedef struct {
+  uint64_t set;        /* the same for all of an affine orbit, and one of them; bit p is point p */
+  uint64_t symmetries; /* the affine maps that keep it */
+  uint64_t leaders;    /* one from each class of points that those exchange */
+} McOrbit;
+
+/* An array of McOrbit that has only the empty set's. */
+GArray *mc_orbits_new (int dims);
+
+/* Whether the orbits have as many points as the census needs. */
+gboolean mc_orbits_are_grown (const GArray *orbits, McSubsets subsets);
+
+/* Replaces them by those with one more point, on the CPU's threads. */
+gboolean mc_orbits_grow (const McDevice *device, int dims, GArray *orbits, const McStop *stop, GError **error);
+
+/* Once they are grown: adds all the sets to counts on the host. */
+void mc_orbits_count (const GArray *orbits, McSubsets subsets, guint64 *counts);
 
 G_END_DECLS

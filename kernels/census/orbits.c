@@ -49,7 +49,6 @@ compare_sets (const void *left, const void *right)
   return mc_type_compare (MC_UINT64, &((const McOrbit *) left)->set, &((const McOrbit *) right)->set);
 }
 
-/* Replaces the orbits by those with one more point. */
 static void
 grow (const McDevice *device, int dims, GArray *orbits, const McStop *stop)
 {
@@ -83,27 +82,38 @@ affine_maps (int dims)
   return maps;
 }
 
-gboolean
-mc_census_by_orbits (const McDevice *device, McSubsets subsets, guint64 *counts, guint64 *orbits, const McStop *stop,
-                     GError **error)
+GArray *
+mc_orbits_new (int dims)
 {
-  const int points = 1 << subsets.dims;
-  /* Complements have the same symmetries, so the smaller side is built. */
-  const uint64_t flip = 2 * subsets.size > points ? UINT64_MAX >> (MC_POINTS - points) : 0;
-  g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (McOrbit));
+  return g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (McOrbit)), &(McOrbit){ 0, affine_maps (dims), 1 }, 1);
+}
+
+/* Complements have the same symmetries, so the smaller side is built. */
+gboolean
+mc_orbits_are_grown (const GArray *orbits, McSubsets subsets)
+{
+  return mc_bit_count (g_array_index (orbits, McOrbit, 0).set)
+         == MIN (subsets.size, (1 << subsets.dims) - subsets.size);
+}
+
+gboolean
+mc_orbits_grow (const McDevice *device, int dims, GArray *orbits, const McStop *stop, GError **error)
+{
   McDevice threads = *device;
 
   threads.threads = MIN (device->threads, mc_orbit_threads ());
-  g_array_append_vals (found, &(McOrbit){ 0, affine_maps (subsets.dims), 1 }, 1);
-  for (int size = 0; size < MIN (subsets.size, points - subsets.size); size++) {
-    grow (&threads, subsets.dims, found, stop);
-    if (!mc_may_continue (stop, error))
-      return FALSE;
-  }
-  for (guint i = 0; i < found->len; i++) {
-    const McOrbit orbit = g_array_index (found, McOrbit, i);
+  grow (&threads, dims, orbits, stop);
+  return mc_may_continue (stop, error);
+}
+
+void
+mc_orbits_count (const GArray *orbits, McSubsets subsets, guint64 *counts)
+{
+  const int points = 1 << subsets.dims;
+  const uint64_t flip = 2 * subsets.size > points ? UINT64_MAX >> (MC_POINTS - points) : 0;
+
+  for (guint i = 0; i < orbits->len; i++) {
+    const McOrbit orbit = g_array_index (orbits, McOrbit, i);
     counts[mc_set_class (orbit.set ^ flip)] += affine_maps (subsets.dims) / orbit.symmetries * subsets.size / points;
   }
-  *orbits = found->len;
-  return TRUE;
 }

@@ -85,6 +85,15 @@ mc_cuda_present (void)
   return find_gpu (0, NULL);
 }
 
+int
+mc_cuda_count (void)
+{
+  int count = 0;
+
+  cudaGetDeviceCount (&count);
+  return count;
+}
+
 static gboolean
 set_up (State *state, int gpu, GError **error)
 {

@@ -52,6 +52,17 @@ mc_device_open (McDevice *device, const char *name, int threads, GError **error)
   return FALSE;
 }
 
+char *
+mc_device_of_rank (const char *name, guint64 rank G_GNUC_UNUSED)
+{
+#if MC_HAVE_CUDA
+  if (rank > 0 && (g_ascii_strcasecmp (name, "auto") == 0 || g_ascii_strcasecmp (name, "cuda") == 0)
+      && mc_cuda_present ())
+    return g_strdup_printf ("cuda:%d", (int) (rank % mc_cuda_count ()));
+#endif
+  return g_strdup (name);
+}
+
 const McDevice *
 mc_device_host (void)
 {

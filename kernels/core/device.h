@@ -22,6 +22,9 @@ typedef struct {
  * GST_MC_ISA (baseline, avx2 or avx512) holds the CPU to a narrower instruction set than it has. */
 gboolean mc_device_open (McDevice *device, const char *name, int threads, GError **error);
 
+/* The name for one of several processes on a machine: auto and cuda go round its GPUs. Free with g_free. */
+char *mc_device_of_rank (const char *name, guint64 rank);
+
 /* One thread of the CPU, for data that lives on the host. */
 const McDevice *mc_device_host (void);
 

@@ -26,3 +26,4 @@ G_GNUC_INTERNAL gsize mc_cpu_drop_pages (void *memory, gsize bytes);
 
 /* Whether the machine has a GPU that this build has code for. */
 G_GNUC_INTERNAL gboolean mc_cuda_present (void);
+G_GNUC_INTERNAL int mc_cuda_count (void);

@@ -61,3 +61,12 @@ mc_entropy (const McEntropy *entropy)
 {
   return entropy->sum > 0 ? fmax (0, log (entropy->sum) - entropy->sum_of_v_log_v / entropy->sum) : 0;
 }
+
+McEstimate
+mc_proportion (guint64 hits, guint64 trials)
+{
+  const double count = (double) trials;
+  const double share = (double) hits / count;
+
+  return (McEstimate){ share, sqrt (count * share * (1 - share) + 0.25) / (count + 1) };
+}

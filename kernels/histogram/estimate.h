@@ -21,6 +21,10 @@ McEstimator mc_estimator (McBinsKind kind, const McTotals *totals, gboolean mean
 /* Σwx/Σw. The error is infinite where one row has all the weight, or none has any. */
 McEstimate mc_estimate (const McEstimator *estimator, McMoments moments);
 
+/* The share of hits. The error is half of Wilson's interval at one standard deviation, which does not vanish when all
+ * trials agree. */
+McEstimate mc_proportion (guint64 hits, guint64 trials);
+
 /* Kish's (Σw)²/Σw². */
 double mc_effective_sample_size (const McTotals *totals);
 

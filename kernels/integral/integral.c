@@ -3,16 +3,11 @@
 
 #include <float.h>
 
-/* Of the variance, in one point; and at least the share of so many points. */
-#define DOUBTFUL_SHARE 0.02
-#define DOUBTFUL_POINTS 200
 /* The binary exponent of deviations that are rescaled. */
 #define MOST_EXPONENT 300
 /* In points: what all scrambles together may well miss of a jump. */
 #define UNSEEN_AT_A_JUMP 1.5
 #define MOST_COORDINATES_SHOWN 12
-/* Rounding in the points, the functions and the sums, in units of the last place. */
-#define ROUNDING 8
 
 gboolean
 mc_integral_init (McIntegral *integral, const McDevice *device, const McProgram *program, const McSide *box,
@@ -20,16 +15,20 @@ mc_integral_init (McIntegral *integral, const McDevice *device, const McProgram 
 {
   const guint32 dims = generator->options.dims;
   const GArray *statements = program->statements;
+  const gboolean is_quasi = generator->options.kind >= MC_HALTON;
 
   *integral = (McIntegral){ .device = *device,
-                            .volume = 1,
-                            .is_constant = program->is_constant,
-                            .may_jump = program->may_jump,
+                            .totals = { .volume = 1,
+                                        .scale = 1,
+                                        .scrambles = is_quasi ? MAX (1, generator->options.scrambles) : 0,
+                                        .grid = generator->options.type == MC_FLOAT32 ? FLT_EPSILON / 2 : 0,
+                                        .jumps = is_quasi && program->may_jump ? UNSEEN_AT_A_JUMP : 0,
+                                        .is_constant = program->is_constant },
                             .cost = mc_program_cost (program),
                             .box = g_memdup2 (box, dims * sizeof *box) };
   device = &integral->device;
   for (guint32 dim = 0; dim < dims; dim++)
-    integral->volume *= box[dim].width;
+    integral->totals.volume *= box[dim].width;
   if (!mc_scratch_alloc (&integral->statements, device, statements->len * sizeof (McStatement), error)
       || !mc_scratch_alloc (&integral->device_box, device, dims * sizeof *box, error)
       || !mc_scratch_alloc (&integral->device_sums, device, sizeof (McIntegralSums), error))
@@ -94,27 +93,14 @@ sum_points (const McIntegral *integral, const McIntegralJob *job, McIntegralSums
          && (sums->fault == 0 || refuse_point (integral, job, ~sums->fault, error));
 }
 
-static double
-total_of (const double groups[MC_MAX_SCRAMBLES])
-{
-  double total = 0;
-
-  for (int group = 0; group < MC_MAX_SCRAMBLES; group++)
-    total += groups[group];
-  return total;
-}
-
 static void
 rescale (McIntegral *integral, double scale)
 {
   const int exponent = ilogb (scale) - ilogb (integral->job.scale);
 
-  for (int group = 0; group < MC_MAX_SCRAMBLES; group++) {
-    integral->sums.groups[group] = ldexp (integral->sums.groups[group], exponent);
+  for (int group = 0; group < MC_MAX_SCRAMBLES; group++)
     integral->lost[group] = ldexp (integral->lost[group], exponent);
-  }
-  integral->sums.squares = ldexp (integral->sums.squares, 2 * exponent);
-  integral->sums.largest = ldexp (integral->sums.largest, exponent);
+  mc_integral_totals_rescale (&integral->totals, scale);
   integral->job.scale = scale;
 }
 
@@ -125,7 +111,7 @@ sum_in_range (McIntegral *integral, McIntegralSums *sums, GError **error)
   for (int attempt = 0; attempt < 3; attempt++) {
     if (!sum_points (integral, &integral->job, sums, error))
       return FALSE;
-    const double largest = MAX (sums->largest, integral->sums.largest);
+    const double largest = MAX (sums->largest, integral->totals.largest);
     if (largest == 0 || (isfinite (largest) && ABS (ilogb (largest)) < MOST_EXPONENT))
       return TRUE;
     rescale (integral,
@@ -141,80 +127,38 @@ mc_integral_add (McIntegral *integral, const void *values, guint64 first, gsize 
   McIntegralSums sums;
 
   job->values = values;
-  job->first = first;
+  /* Shards that make their own points all take one shift, and so add up as one run does. */
+  job->first = values != NULL ? first : integral->origin;
   job->count = 1;
   if (integral->count == 0) {
     if (!sum_points (integral, job, &sums, error))
       return FALSE;
-    job->shift = total_of (sums.groups);
-    integral->first = first;
+    job->shift = integral->totals.shift = mc_groups_total (sums.groups);
+    integral->totals.first_scramble = (double) (first % MAX (1, job->generator.options.scrambles));
   }
+  job->first = first;
   job->count = count;
   if (!sum_in_range (integral, &sums, error))
     return FALSE;
   for (int group = 0; group < MC_MAX_SCRAMBLES; group++) {
     const double term = sums.groups[group] + integral->lost[group];
-    const double before = integral->sums.groups[group];
-    integral->sums.groups[group] += term;
-    integral->lost[group] = term - (integral->sums.groups[group] - before);
+    const double before = integral->totals.groups[group];
+    integral->totals.groups[group] += term;
+    integral->lost[group] = term - (integral->totals.groups[group] - before);
   }
-  integral->sums.squares += sums.squares;
-  integral->sums.largest = MAX (integral->sums.largest, sums.largest);
+  integral->totals.squares += sums.squares;
+  integral->totals.largest = MAX (integral->totals.largest, sums.largest);
   integral->count += count;
-  return isfinite (mc_integral_estimate (integral).value)
+  integral->totals.count = (double) integral->count;
+  return isfinite (mc_integral_totals_estimate (&integral->totals).value)
          || mc_fail (error, MC_ERROR_INPUT, "the integral is beyond the range of a double");
 }
 
-/* Each scramble gives an estimate of its own, and they are independent. */
-static double
-scramble_variance (const McIntegral *integral, double mean)
+void
+mc_integral_restore (McIntegral *integral, const McIntegralTotals *totals, guint64 count)
 {
-  const guint32 scrambles = integral->job.generator.options.scrambles;
-  double spread = 0;
-
-  if (scrambles < 2 || integral->count < scrambles)
-    return NAN;
-  for (guint32 scramble = 0; scramble < scrambles; scramble++) {
-    const guint64 points = (integral->count + (integral->first + scrambles - 1 - scramble) % scrambles) / scrambles;
-    double sum = 0;
-    for (guint32 group = scramble; group < MC_MAX_SCRAMBLES; group += scrambles)
-      sum += integral->sums.groups[group];
-    spread += pow (sum / (double) points - mean, 2);
-  }
-  return spread / scrambles / (scrambles - 1);
-}
-
-/* What the spread of the points cannot show: the grid of floats, and a jump that falls alike in every scramble. */
-static double
-hidden_error (const McIntegral *integral)
-{
-  const McGeneratorOptions *options = &integral->job.generator.options;
-  const double of_grid = options->type == MC_FLOAT32 ? FLT_EPSILON / 2 : 0;
-  const double of_jumps =
-      options->kind >= MC_HALTON && integral->may_jump ? UNSEEN_AT_A_JUMP / (double) integral->count : 0;
-
-  return integral->sums.largest * (of_grid + of_jumps);
-}
-
-McIntegralEstimate
-mc_integral_estimate (const McIntegral *integral)
-{
-  const McIntegralSums *sums = &integral->sums;
-  const double scale = integral->job.scale;
-  const double volume = integral->volume;
-  const double count = (double) integral->count;
-  const double deviation = total_of (sums->groups) / count;
-  const double mean = integral->job.shift + deviation / scale;
-  const double spread = MAX (0, sums->squares - count * deviation * deviation);
-  const double variance = integral->job.generator.options.kind >= MC_HALTON ? scramble_variance (integral, deviation)
-                          : count > 1                                       ? spread / count / (count - 1)
-                                                                            : NAN;
-  const double rounding = ROUNDING * DBL_EPSILON * (fabs (mean) + sqrt (sums->squares / count) / scale);
-  const gboolean is_lopsided = sums->largest * sums->largest > MAX (DOUBTFUL_SHARE, DOUBTFUL_POINTS / count) * spread;
-
-  return (McIntegralEstimate){ .value = volume * mean,
-                               .error = fabs (volume)
-                                        * hypot (hypot (sqrt (variance), hidden_error (integral)) / scale, rounding),
-                               .squares = spread * pow (volume / scale, 2) + count * pow (volume * mean, 2),
-                               .is_doubtful = sums->largest > 0 ? is_lopsided : !integral->is_constant && volume != 0 };
+  integral->totals = *totals;
+  integral->count = count;
+  integral->job.shift = totals->shift;
+  integral->job.scale = totals->scale;
 }

@@ -2,22 +2,24 @@
 #pragma once
 
 #include "kernels/integral/backend.h"
+#include "kernels/integral/totals.h"
 
 G_BEGIN_DECLS
 
 typedef struct {
   McDevice device;
   guint64 count;
-  double volume, cost;
+  McIntegralTotals totals;
+  guint64 origin; /* the first point of the whole stream, which may lie in another shard */
+  double cost;
 
   /*< private >*/
   McIntegralJob job;
   McSide *box; /* on the host */
   McScratch statements, device_box, device_sums;
-  McIntegralSums sums;
+
   double lost[MC_MAX_SCRAMBLES]; /* to rounding, in adding up the groups */
-  guint64 first;
-  gboolean is_constant, may_jump;
+
 } McIntegral;
 
 /* Clear it even after a failure. */
@@ -29,13 +31,7 @@ void mc_integral_clear (McIntegral *integral);
  * if that is NULL, are made on the way. The error for a value that is not finite gives its point. */
 gboolean mc_integral_add (McIntegral *integral, const void *values, guint64 first, gsize count, GError **error);
 
-typedef struct {
-  double value;
-  double error;         /* NaN where the points give none */
-  double squares;       /* Σ(volume·f)² */
-  gboolean is_doubtful; /* one point carries much of the variance, or all gave one value: it may be far larger */
-} McIntegralEstimate;
-
-McIntegralEstimate mc_integral_estimate (const McIntegral *integral);
+/* Takes up the totals of an earlier run, of so many points. */
+void mc_integral_restore (McIntegral *integral, const McIntegralTotals *totals, guint64 count);
 
 G_END_DECLS

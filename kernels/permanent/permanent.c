@@ -3,6 +3,20 @@
 #include "kernels/permanent/repeats.h"
 #include "kernels/permanent/rescale.h"
 
+/* The largest matrix whose sum is one piece, which takes a core some milliseconds. */
+#define PIECE_SIZE 22
+
+gboolean
+mc_permanent_count_pieces (const McDevice *device, const McMatrices *matrix, guint64 *pieces, GError **error)
+{
+  gboolean is_whole = matrix->size <= PIECE_SIZE;
+
+  if (!is_whole && !mc_repeats_pay (device, matrix, &is_whole, error))
+    return FALSE;
+  *pieces = is_whole ? 1 : (guint64) 1 << (matrix->size - PIECE_SIZE);
+  return TRUE;
+}
+
 double
 mc_permanent_cost (McEntries entries, int size)
 {
@@ -45,15 +59,23 @@ sum_in_launches (const McDevice *device, const McMatrices *matrices, double *per
       MC_LAUNCH_SECONDS * mc_device_speed (device) / mc_permanent_cost (matrices->entries, matrices->size);
   const gsize most = (gsize) MAX (1, per_launch);
 
+  if (matrices->first_piece > 0
+      && !mc_device_zero (device, permanents, matrices->count * MC_FIELD_OF (matrices->entries) * sizeof *permanents,
+                          error))
+    return FALSE;
   for (gsize first = 0; first < matrices->count; first += most) {
     const McMatrices some = mc_matrices_slice (matrices, first, most);
-    const int part_bits = backend->choose_part_bits (device, &some);
+    const int piece_bits = some.pieces > 0 ? some.size - PIECE_SIZE : 0;
+    const int chosen_bits = backend->choose_part_bits (device, &some);
+    const int part_bits = MAX (chosen_bits, piece_bits);
     const guint64 all_parts = G_GUINT64_CONSTANT (1) << part_bits;
-    McGlynnShare share = { part_bits, 0, all_parts };
+    McGlynnShare share = { part_bits, some.first_piece << (part_bits - piece_bits),
+                           MAX (some.pieces, 1) << (part_bits - piece_bits) };
+    const guint64 end = share.first_part + share.parts;
 
     while (share.parts > backend->width (device) && (double) share.parts > per_launch * (double) all_parts)
       share.parts /= 2;
-    for (; share.first_part < all_parts; share.first_part += share.parts) {
+    for (; share.first_part < end; share.first_part += share.parts) {
       if ((first > 0 || share.first_part > 0)
           && !(mc_device_keep_pace (device, error) && mc_may_continue (stop, error)))
         return FALSE;
@@ -83,7 +105,8 @@ mc_permanents (const McDevice *device, const McMatrices *matrices, void *permane
   if (pitched.scaling == MC_SCALING_UNKNOWN)
     return mc_rescaled_permanents (device, &pitched, permanents, stop, error);
   gboolean done = FALSE;
-  if (pitched.size >= MC_REPEATS_LEAST_SIZE && !mc_repeats_try (device, &pitched, permanents, &done, stop, error))
+  if (pitched.size >= MC_REPEATS_LEAST_SIZE && pitched.pieces == 0
+      && !mc_repeats_try (device, &pitched, permanents, &done, stop, error))
     return FALSE;
   return done || sum_in_launches (device, &pitched, permanents, stop, error);
 }
@@ -103,9 +126,10 @@ mc_permanents_load (const McDevice *device, McEntries entries, int size, GError 
   if (!mc_scratch_alloc (&memory, device, sizeof identity + sizeof (McComplex), error)
       || !mc_device_upload (device, memory.data, identity, sizeof identity, error))
     return FALSE;
-  const McMatrices matrices = {
-    entries,           MIN (size, LIKE_ALL_LARGER), 1, memory.data, NULL, LIKE_ALL_LARGER * MC_COMPLEX / (int) stored,
-    MC_SCALING_UNKNOWN
-  };
+  const McMatrices matrices = { .entries = entries,
+                                .size = MIN (size, LIKE_ALL_LARGER),
+                                .count = 1,
+                                .data = memory.data,
+                                .pitch = LIKE_ALL_LARGER * MC_COMPLEX / (int) stored };
   return mc_permanents (device, &matrices, (char *) memory.data + sizeof identity, NULL, error);
 }

@@ -32,11 +32,16 @@ typedef struct {
   const int32_t *rows; /* [count][size]: the rows of `data` that make up each matrix. NULL if they follow in order */
   int pitch;           /* entries from one row to the next; 0 means `size` */
   McScaling scaling;
+  guint64 first_piece, pieces; /* with `pieces`, a power of two that divides the first, only their sum is taken */
 } McMatrices;
 
 /* Writes one number for each matrix: McComplex for complex entries, else double. */
 gboolean mc_permanents (const McDevice *device, const McMatrices *matrices, void *permanents, const McStop *stop,
                         GError **error);
+
+/* Into how many pieces one matrix's sum can be cut, the same on every device. It is 1 where repeated rows shorten it.
+ */
+gboolean mc_permanent_count_pieces (const McDevice *device, const McMatrices *matrix, guint64 *pieces, GError **error);
 
 /* For real or complex matrices that lie one after another on the host, whatever the device. Dense random ones are. */
 gboolean mc_matrices_are_flat (const McDevice *device, const McMatrices *matrices);

@@ -50,8 +50,7 @@ compute (const McDevice *device, const McMatrices *matrices, double *permanents,
 }
 
 gboolean
-mc_repeats_try (const McDevice *device, const McMatrices *matrices, double *permanents, gboolean *done,
-                const McStop *stop, GError **error)
+mc_repeats_pay (const McDevice *device, const McMatrices *matrices, gboolean *pays, GError **error)
 {
   /* A sum of few terms still pays for its copy, and for a warp's worth of starts. */
   const double overhead = 400.0 * matrices->size * matrices->size;
@@ -60,7 +59,15 @@ mc_repeats_try (const McDevice *device, const McMatrices *matrices, double *perm
 
   if (!count_terms (device, matrices, &terms, error))
     return FALSE;
-  *done = terms * mc_minors_term_cost (matrices->size) + overhead * count
+  *pays = terms * mc_minors_term_cost (matrices->size) + overhead * count
           < count * mc_permanent_cost (matrices->entries, matrices->size);
-  return !*done || compute (device, matrices, permanents, stop, error);
+  return TRUE;
+}
+
+gboolean
+mc_repeats_try (const McDevice *device, const McMatrices *matrices, double *permanents, gboolean *done,
+                const McStop *stop, GError **error)
+{
+  return mc_repeats_pay (device, matrices, done, error)
+         && (!*done || compute (device, matrices, permanents, stop, error));
 }

@@ -36,4 +36,8 @@ typedef struct {
 
 MC_DECLARE_BACKENDS (McRepeatsBackend, mc_repeats);
 
+/* Whether that would take the shorter way. */
+G_GNUC_INTERNAL gboolean mc_repeats_pay (const McDevice *device, const McMatrices *matrices, gboolean *pays,
+                                         GError **error);
+
 G_END_DECLS

@@ -36,7 +36,9 @@ mc_rescaled_permanents (const McDevice *device, const McMatrices *matrices, doub
                                 .size = matrices->size,
                                 .count = job.matrices.count,
                                 .data = job.copies,
-                                .scaling = MC_SCALING_FLAT };
+                                .scaling = MC_SCALING_FLAT,
+                                .first_piece = matrices->first_piece,
+                                .pieces = matrices->pieces };
 
     if (!backend->rescale (device, &job, copies.count, 100.0 * (double) entries, error)
         || !mc_permanents (device, &copies, job.permanents, stop, error)

@@ -6,7 +6,8 @@
 
 /* Operations for an amplitude, as memory lets them go. */
 #define COST 16.0
-/* What a circuit of some hundred gates leaves in place of a zero, in units of the precision. */
+/* What a circuit of some hundred gates leaves in place of a zero, in units of the precision. It grows with their root.
+ */
 #define ROUNDINGS 16
 
 gsize
@@ -145,9 +146,10 @@ mc_state_check_norm (double norm, GError **error)
 /* Rounding errors spread over all amplitudes, so a narrow outcome gets a small share of them. The whole norm takes
  * another pass, and is needed only if the outcome's own is small. */
 static gboolean
-check_possible (const McState *state, McOutcome outcome, double norm, GError **error)
+check_possible (const McState *state, McOutcome outcome, guint64 gates, double norm, GError **error)
 {
-  const double rounding = ROUNDINGS * (state->type == MC_COMPLEX64 ? FLT_EPSILON : DBL_EPSILON);
+  const double rounding =
+      MAX (ROUNDINGS, sqrt ((double) gates)) * (state->type == MC_COMPLEX64 ? FLT_EPSILON : DBL_EPSILON);
   const double share = ldexp (1, -__builtin_popcountll (outcome.mask));
   double whole = 0;
 
@@ -172,9 +174,9 @@ mc_state_project (const McState *state, McOutcome outcome, double norm, GError *
 }
 
 gboolean
-mc_state_collapse (const McState *state, McOutcome outcome, double *norm, GError **error)
+mc_state_collapse (const McState *state, McOutcome outcome, guint64 gates, double *norm, GError **error)
 {
-  return mc_state_norm (state, outcome, norm, error) && check_possible (state, outcome, *norm, error)
+  return mc_state_norm (state, outcome, norm, error) && check_possible (state, outcome, gates, *norm, error)
          && mc_state_project (state, outcome, *norm, error);
 }
 

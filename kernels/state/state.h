@@ -44,8 +44,8 @@ gboolean mc_state_dot (const McState *bra, const McState *ket, McComplex *produc
 gboolean mc_state_check_norm (double norm, GError **error);
 
 /* Keeps only the outcome, scaled to norm 1, and gives the norm that it had. Fails, with the state untouched, if that is
- * no more than rounding would leave of an impossible outcome. */
-gboolean mc_state_collapse (const McState *state, McOutcome outcome, double *norm, GError **error);
+ * no more than rounding in so many gates would leave of an impossible outcome. */
+gboolean mc_state_collapse (const McState *state, McOutcome outcome, guint64 gates, double *norm, GError **error);
 
 /* The amplitudes at some indices, and their squared magnitudes. All three arrays are in the device's memory. */
 gboolean mc_state_look_up (const McState *state, const guint64 *indices, gsize count, void *amplitudes,
