@@ -4,12 +4,18 @@
 #include "elements/formats/npy.h"
 #include "elements/formats/textmatrix.h"
 #include "elements/formats/textreader.h"
+#include "kernels/core/device.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
+
+/* Empty matrices take no room in a file, so nothing else bounds their number or their other side. */
+#define MOST_EMPTY_PLACES (1 << 24)
+/* Less is not worth asking the system about. */
+#define LEAST_CHECKED_BYTES (1 << 24)
 
 static gboolean
 set_length (GstMcMatrixFile *file, int rank, const guint64 *shape, GError **error)
@@ -33,12 +39,30 @@ gst_mc_matrix_file_set_shape (GstMcMatrixFile *file, int rank, const guint64 *sh
     return mc_fail (error, MC_ERROR_INPUT, "the array has %d %s, but a matrix has 2 and a stack of matrices 3", rank,
                     rank == 1 ? "axis" : "axes");
   for (int axis = 0; axis < rank; axis++)
-    if (!g_size_checked_mul (&bytes, bytes, shape[axis]))
+    if (!g_size_checked_mul (&bytes, bytes, MAX (shape[axis], 1)))
       return mc_fail (error, MC_ERROR_INPUT, "the array claims an impossible size");
   file->count = rank == 3 ? shape[0] : 1;
   file->rows = shape[rank - 2];
   file->columns = shape[rank - 1];
+  if (file->rows * file->columns == 0 && file->count * MAX (file->rows + file->columns, 1) > MOST_EMPTY_PLACES)
+    return mc_fail (error, MC_ERROR_INPUT, "the array has no entries, yet claims a size of %zu×%zu×%zu", file->count,
+                    file->rows, file->columns);
   return file->count > 0 || mc_fail (error, MC_ERROR_INPUT, "the stack holds no matrices");
+}
+
+gboolean
+gst_mc_require_array_memory (gsize bytes, GError **error)
+{
+  if (bytes < LEAST_CHECKED_BYTES)
+    return TRUE;
+  /* A GArray takes addresses up to the next power of two. */
+  g_autofree gpointer trial = g_try_malloc ((gsize) 1 << g_bit_storage (bytes - 1));
+  const gboolean has_addresses = trial != NULL;
+  g_autofree char *size = g_format_size (bytes);
+
+  g_clear_pointer (&trial, g_free);
+  return (has_addresses && bytes <= mc_device_free_bytes (mc_device_host ()))
+         || mc_fail (error, MC_ERROR_DEVICE, "out of memory: it needs at least %s", size);
 }
 
 static gboolean

@@ -44,6 +44,9 @@ gboolean gst_mc_matrix_file_read (const GstMcMatrixFile *file, gsize first_row, 
 /* Fails for a guessed file, with advice. For callers that have no way to check the guess. */
 gboolean gst_mc_matrix_file_require_certain (const GstMcMatrixFile *file, GError **error);
 
+/* For callers that will gather a file's entries in GLib's arrays, which abort when memory runs out. */
+gboolean gst_mc_require_array_memory (gsize bytes, GError **error);
+
 /* For the formats: takes the shape of an array, or takes over all of its values. */
 gboolean gst_mc_matrix_file_set_shape (GstMcMatrixFile *file, int rank, const guint64 *shape, GError **error);
 void gst_mc_matrix_file_hold (GstMcMatrixFile *file, McType type, double *values);

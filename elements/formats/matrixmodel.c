@@ -9,6 +9,7 @@
 
 /* Its triangle has MC_MAX_TERMS. */
 #define MOST_ARRAY_SIZE 23169
+#define TERM_BYTES (2 * sizeof (gint32) + sizeof (double))
 #define BLOCK_ROWS 64
 /* Mirror images may differ by rounding, even in single precision. */
 #define MOST_ASYMMETRY 1e-6
@@ -31,12 +32,11 @@ join (const GstMcModelFile *file, gsize one, gsize other, double *upper, double 
 }
 
 static gboolean
-take_shape (GstMcModelFile *file, gsize rows, gsize columns, gboolean is_complex, gint64 first, GError **error)
+check_shape (GstMcModelFile *file, gsize rows, gsize columns, gboolean is_complex, GError **error)
 {
   if (rows != columns || is_complex)
     return mc_fail (error, MC_ERROR_INPUT, "the matrix is %zu×%zu%s, but a model's is square and real", rows, columns,
                     is_complex ? " and complex" : "");
-  gst_mc_model_file_number (file, first, rows);
   return gst_mc_model_file_declare (file, -1, error);
 }
 
@@ -48,12 +48,16 @@ typedef struct {
 typedef struct {
   GstMcModelFile *file;
   GArray *entries;
+  gsize variables;
 } Listing;
 
 static gboolean
 begin_listing (gpointer data, gsize rows, gsize columns, gboolean is_complex, GError **error)
 {
-  return take_shape (((Listing *) data)->file, rows, columns, is_complex, 1, error);
+  Listing *listing = data;
+
+  listing->variables = rows;
+  return check_shape (listing->file, rows, columns, is_complex, error);
 }
 
 static gboolean
@@ -78,10 +82,11 @@ gboolean
 gst_mc_read_market_model (GstMcModelFile *file, char *text, GError **error)
 {
   g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (Entry));
-  Listing listing = { file, entries };
+  Listing listing = { file, entries, 0 };
 
   if (!gst_mc_market_read (text, &(GstMcMarketTaker){ MC_MAX_VARIABLES, begin_listing, list_entry, &listing }, error))
     return FALSE;
+  gst_mc_model_file_number (file, 1, listing.variables);
   g_array_sort (entries, compare_pairs);
   for (guint next = 0; next < entries->len;) {
     const guint64 pair = g_array_index (entries, Entry, next).pair >> 1;
@@ -152,7 +157,9 @@ check_array (GstMcModelFile *file, const GstMcMatrixFile *array, GError **error)
   if (array->count != 1 || array->rows > MOST_ARRAY_SIZE)
     return mc_fail (error, MC_ERROR_INPUT, "a dense model is one matrix of at most %d rows, not %zu of %zu",
                     MOST_ARRAY_SIZE, array->count, array->rows);
-  return take_shape (file, array->rows, array->columns, array->type == MC_COMPLEX128, 0, error);
+  gst_mc_model_file_number (file, 0, array->rows);
+  return check_shape (file, array->rows, array->columns, array->type == MC_COMPLEX128, error)
+         && gst_mc_require_array_memory (array->rows * (array->rows + 1) / 2 * TERM_BYTES, error);
 }
 
 gboolean

@@ -11,6 +11,8 @@
 /* Entries converted at a time. */
 #define BLOCK 4096
 #define WIDEST_ENTRY 32
+/* All that version 1 allows. Only a record type with many fields needs more. */
+#define MOST_HEADER_BYTES G_MAXUINT16
 
 typedef struct {
   gsize offset;  /* of the entries in the file */
@@ -174,9 +176,11 @@ gst_mc_npy_open_matrices (GstMcMatrixFile *file, GError **error)
   /* The version takes two bytes, and then the header's length two more in version 1 and four later. */
   const gsize header_at = start[MAGIC_BYTES] == 1 ? 10 : 12;
   const gsize header_bytes = header_at == 10 ? GST_READ_UINT16_LE (start + 8) : GST_READ_UINT32_LE (start + 8);
-  g_autofree char *header = g_malloc0 (MIN (header_bytes, size) + 1);
-  if (!read_at (file->descriptor, header_at, header, MIN (header_bytes, size), error)
-      || !parse_header (file, header, error))
+  if (header_bytes > MOST_HEADER_BYTES)
+    return mc_fail (error, MC_ERROR_INPUT, "the .npy header claims %zu bytes, but the limit is %d", header_bytes,
+                    MOST_HEADER_BYTES);
+  g_autofree char *header = g_malloc0 (header_bytes + 1);
+  if (!read_at (file->descriptor, header_at, header, header_bytes, error) || !parse_header (file, header, error))
     return FALSE;
   file->type = array->kind == 'c' ? MC_COMPLEX128 : MC_FLOAT64;
   file->is_single = (array->kind == 'c' && array->entry_bytes <= 8) || (array->kind == 'f' && array->entry_bytes <= 4);

@@ -168,6 +168,16 @@ read_text (GstMcPatterns *patterns, const char *location, GError **error)
   return failure == NULL;
 }
 
+/* Once the first row has settled the number of photons. */
+static gboolean
+check_size (const GstMcPatterns *patterns, const Layout *layout, gsize rows, GError **error)
+{
+  if (rows > G_MAXUINT / patterns->photons)
+    return mc_fail (error, MC_ERROR_INPUT, "the file has more than %u photons", G_MAXUINT);
+  return gst_mc_require_array_memory (
+      rows * (patterns->photons * sizeof (gint32) + (layout->count >= 0) * sizeof (gint64)), error);
+}
+
 static gboolean
 read_array (GstMcPatterns *patterns, const GstMcMatrixFile *file, GError **error)
 {
@@ -176,7 +186,8 @@ read_array (GstMcPatterns *patterns, const GstMcMatrixFile *file, GError **error
 
   if (file->count != 1 || file->rows == 0 || file->columns == 0)
     return mc_fail (error, MC_ERROR_INPUT, "the array must have two axes, with a row for each pattern");
-  if (!find_layout (patterns, file->columns, NULL, &layout, error))
+  if (!find_layout (patterns, file->columns, NULL, &layout, error)
+      || (patterns->lists_modes && !check_photons (patterns, layout.length, error)))
     return FALSE;
   g_autofree McComplex *block = g_new (McComplex, most * file->columns);
   for (gsize row = 0; row < file->rows; row++) {
@@ -187,6 +198,8 @@ read_array (GstMcPatterns *patterns, const GstMcMatrixFile *file, GError **error
       g_prefix_error (error, "row %zu: ", row);
       return FALSE;
     }
+    if (row == 0 && !check_size (patterns, &layout, file->rows, error))
+      return FALSE;
   }
   return TRUE;
 }

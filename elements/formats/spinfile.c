@@ -11,16 +11,30 @@ typedef struct {
   GByteArray *bytes;
 } Spins;
 
+static gsize
+next_row (const Spins *spins)
+{
+  return spins->bytes->len / spins->variables + 1;
+}
+
+/* Whether so many more rows of `count` values can be added. */
+static gboolean
+check_rows (const Spins *spins, gsize rows, gsize count, GError **error)
+{
+  if (count != spins->variables)
+    return mc_fail (error, MC_ERROR_INPUT, "row %zu has %zu values, but the model has %zu variables", next_row (spins),
+                    count, spins->variables);
+  return spins->bytes->len + rows * count <= G_MAXINT32
+         || mc_fail (error, MC_ERROR_INPUT, "it has more than the limit of %d values", G_MAXINT32);
+}
+
 static gboolean
 add_row (const Spins *spins, const double *values, gsize count, gsize stride, GError **error)
 {
-  const gsize row = spins->bytes->len / spins->variables + 1;
+  const gsize row = next_row (spins);
 
-  if (count != spins->variables)
-    return mc_fail (error, MC_ERROR_INPUT, "row %zu has %zu values, but the model has %zu variables", row, count,
-                    spins->variables);
-  if (spins->bytes->len + count > G_MAXINT32)
-    return mc_fail (error, MC_ERROR_INPUT, "it has more than the limit of %d values", G_MAXINT32);
+  if (!check_rows (spins, 1, count, error))
+    return FALSE;
   for (const double *value = values; value < values + count * stride; value += stride) {
     const guint8 is_set = *value == (spins->is_binary ? 1 : -1);
     if (!is_set && *value != (spins->is_binary ? 0 : 1))
@@ -115,6 +129,9 @@ read_array (const Spins *spins, const GstMcMatrixFile *file, GError **error)
 {
   if (file->count != 1 || file->rows == 0 || file->type != MC_FLOAT64)
     return mc_fail (error, MC_ERROR_INPUT, "it must be one real matrix, with a row for each state");
+  if (!check_rows (spins, file->rows, file->columns, error)
+      || !gst_mc_require_array_memory (file->rows * file->columns, error))
+    return FALSE;
   g_autofree double *row = g_new (double, file->columns + 1);
   for (gsize i = 0; i < file->rows; i++)
     if (!gst_mc_matrix_file_read (file, i, 1, MC_FLOAT64, row, error) || !add_row (spins, row, file->columns, 1, error))

@@ -45,10 +45,17 @@ take_line (GstMcTextReader *reader)
 static void
 replace (char *line, const char *from, char by)
 {
-  for (char *found = strstr (line, from); found != NULL; found = strstr (found, from)) {
-    *found = by;
-    memmove (found + 1, found + strlen (from), strlen (found + strlen (from)) + 1);
+  const gsize length = strlen (from);
+  char *to = strstr (line, from);
+
+  if (to == NULL)
+    return;
+  for (const char *next = to; *next != '\0'; to++) {
+    const gboolean is_found = *next == *from && strncmp (next, from, length) == 0;
+    *to = (char) (is_found ? by : *next);
+    next += is_found ? length : 1;
   }
+  *to = '\0';
 }
 
 static char
@@ -243,14 +250,21 @@ count_numbers (const GPtrArray *cells)
 static guint
 look_ahead (const GstMcTextReader *reader, gboolean *starts_with_number, guint *numbers)
 {
-  g_autofree char *copy = g_strndup (reader->next, 1 << 22);
-  g_auto (GstMcTextReader) ahead = { .next = copy, .cells = g_ptr_array_new () };
+  g_auto (GstMcTextReader) ahead = { .cells = g_ptr_array_new () };
 
-  if (!take_cells (&ahead, NULL))
-    return 0;
-  *starts_with_number = gst_mc_text_is_number (ahead.cells->pdata[0]);
-  *numbers = count_numbers (ahead.cells);
-  return ahead.cells->len;
+  for (const char *line = reader->next; *line != '\0'; line += strspn (line, "\r\n")) {
+    const gsize length = strcspn (line, "\r\n");
+    g_autofree char *copy = g_strndup (line, length);
+
+    ahead.next = copy;
+    if (take_cells (&ahead, NULL)) {
+      *starts_with_number = gst_mc_text_is_number (ahead.cells->pdata[0]);
+      *numbers = count_numbers (ahead.cells);
+      return ahead.cells->len;
+    }
+    line += length;
+  }
+  return 0;
 }
 
 /* A header that numbers its columns from 0 or 1, beside an empty corner or before a name. */

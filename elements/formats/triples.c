@@ -8,6 +8,8 @@
 #define MOST_LABEL 0x1p53
 /* Such a line must come before the terms, and so within about this many bytes. */
 #define PREAMBLE_BYTES (1 << 20)
+/* Only a line's first # begins a search, or a row of them would take quadratic time. */
+#define VARTYPE "(?m)^[^#\\v]*+#.*vartype\\W+"
 
 typedef enum { UNKNOWN, BARE, COUNTED, QBSOLV } Layout;
 
@@ -33,7 +35,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Triples, triples_clear)
 static gboolean
 begins_with (const char *text, const char *pattern)
 {
-  g_autofree char *start = g_strndup (text, PREAMBLE_BYTES);
+  g_autofree char *start = g_strndup (text, strnlen (text, PREAMBLE_BYTES));
   return g_regex_match_simple (pattern, start, G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
 
@@ -41,9 +43,9 @@ begins_with (const char *text, const char *pattern)
 static int
 declared_kind (const char *text)
 {
-  if (begins_with (text, "#.*vartype\\W+spin"))
+  if (begins_with (text, VARTYPE "spin"))
     return MC_ISING;
-  return begins_with (text, "#.*vartype\\W+binary") ? MC_QUBO : -1;
+  return begins_with (text, VARTYPE "binary") ? MC_QUBO : -1;
 }
 
 static const char *

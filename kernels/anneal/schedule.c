@@ -39,8 +39,11 @@ mc_curve_at (McCurve curve, double progress)
   if (before + 1 >= curve.count)
     return curve.values[curve.count - 1];
   const double *ends = curve.values + before;
-  return curve.is_geometric ? ends[0] * pow (ends[1] / ends[0], place - (double) before)
-                            : ends[0] + (ends[1] - ends[0]) * (place - (double) before);
+  const double share = place - (double) before;
+  if (!curve.is_geometric)
+    return ends[0] + (ends[1] - ends[0]) * share;
+  const double ratio = ends[1] / ends[0];
+  return isnormal (ratio) ? ends[0] * pow (ratio, share) : pow (ends[0], 1 - share) * pow (ends[1], share);
 }
 
 static Surroundings *

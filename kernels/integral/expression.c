@@ -309,6 +309,7 @@ mc_parse_constants (const char *text, GError **error)
   } while (take (&parser, ","));
   if (is_bracketed)
     require (&parser, "]", "']'");
+  const gboolean is_read = end (&parser, error);
   mc_expression_clear (&expression);
-  return end (&parser, error) ? g_steal_pointer (&constants) : NULL;
+  return is_read ? g_steal_pointer (&constants) : NULL;
 }
