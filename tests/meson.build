@@ -48,3 +48,5 @@ tools += executable('elimination', 'benchmarks/elimination.c', 'support/gf2.c', 
   c_args: host_machine.cpu_family() == 'x86_64' ? ['-O3', '-march=native'] : '-O3')
 tools += executable('permanents', 'benchmarks/permanents.c', dependencies: kernels)
 tools += executable('repeat', 'benchmarks/repeat.c', dependencies: base)
+
+subdir('fuzz')
