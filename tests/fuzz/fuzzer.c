@@ -6,8 +6,10 @@
 
 #define HDF5_SIGNATURE "\211HDF\r\n\32\n"
 
+/* NOLINTBEGIN(misc-use-internal-linkage): libFuzzer calls them, and has no C header */
 int LLVMFuzzerInitialize (int *argc, char ***argv);
 int LLVMFuzzerTestOneInput (const guint8 *bytes, gsize size);
+/* NOLINTEND(misc-use-internal-linkage) */
 
 static const FuzzTarget *target;
 

@@ -47,7 +47,8 @@ read_matrices (const char *location)
   GError *error = NULL;
   g_autoptr (GstMcMatrixFile) file = gst_mc_matrix_file_open (location, NULL, &error);
 
-  if (!accepted (file != NULL, &error))
+  accepted (file != NULL, &error);
+  if (file == NULL)
     return FALSE;
   const gsize entries = file->count * file->rows * file->columns;
   if (entries > MOST_ENTRIES)
