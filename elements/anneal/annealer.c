@@ -8,7 +8,12 @@
 #include "elements/anneal/score.h"
 #include "elements/base/creator.h"
 
+#include "elements/formats/matrixfile.h"
+
 #include <math.h>
+
+/* The least that setting up takes on the host, for each spin. */
+#define SETUP_BYTES 48
 
 /* What carrying on from a checkpoint needs. */
 typedef struct {
@@ -136,7 +141,8 @@ prepare (gpointer element, GstBuffer *problem, GError **error)
   self->model.row = gst_mc_table_read (table, "row");
   self->model.column = gst_mc_table_read (table, "column");
   self->model.value = gst_mc_table_read (table, "value");
-  if (!gst_mc_recipe_load (&self->recipe, &self->model, table, error))
+  if (!gst_mc_require_array_memory (self->model.variables * SETUP_BYTES, error)
+      || !gst_mc_recipe_load (&self->recipe, &self->model, table, error))
     return FALSE;
   self->solver =
       mc_solver_new (&self->creator.device, &self->model, &self->recipe.options, &self->creator.stage.stop, error);

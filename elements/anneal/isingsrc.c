@@ -4,6 +4,7 @@
  */
 #include "elements/anneal/elements.h"
 #include "elements/base/creator.h"
+#include "elements/formats/matrixfile.h"
 #include "elements/formats/modelfile.h"
 #include "kernels/anneal/chimera.h"
 
@@ -73,16 +74,19 @@ start (gpointer element, GError **error)
   return TRUE;
 }
 
-static void
-make_chimera (const Source *self, GstMcModelFile *file)
+static gboolean
+make_chimera (const Source *self, GstMcModelFile *file, GError **error)
 {
   const guint terms = mc_chimera_terms (&self->chimera);
 
+  if (!gst_mc_require_array_memory (terms * (2 * sizeof (gint32) + sizeof (double)), error))
+    return FALSE;
   file->kind = self->kind < 0 ? MC_ISING : self->kind;
   gst_mc_model_file_number (file, 0, self->chimera.rows * self->chimera.columns * MC_CHIMERA_CELL);
   mc_chimera_make (&self->chimera, (gint32 *) g_array_set_size (file->row, terms)->data,
                    (gint32 *) g_array_set_size (file->column, terms)->data,
                    (double *) g_array_set_size (file->value, terms)->data);
+  return TRUE;
 }
 
 static gboolean
@@ -93,9 +97,8 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
 
   gst_mc_model_file_clear (file);
   gst_mc_model_file_init (file, self->kind, &self->creator.stage.stop);
-  if (self->location == NULL)
-    make_chimera (self, file);
-  else if (!gst_mc_model_file_read (file, self->location, error))
+  if (self->location == NULL ? !make_chimera (self, file, error)
+                             : !gst_mc_model_file_read (file, self->location, error))
     return FALSE;
 
   const GstMcAxis terms = { "term", file->value->len };

@@ -1,5 +1,7 @@
 #include "elements/base/creator.h"
 
+#define UNHEARD_MILLISECONDS 500
+
 G_DEFINE_ABSTRACT_TYPE (GstMcCreator, gst_mc_creator, gst_mc_stage_get_type ())
 
 const GstMcSetting gst_mc_creator_settings[] = {
@@ -243,6 +245,29 @@ take_event (GstMcCreator *creator, GstEvent *taken)
 }
 
 static void
+report_early_failure (GstMcCreator *creator)
+{
+  g_autoptr (GError) error = g_error_new (MC_ERROR, MC_ERROR_INTERRUPTED, "the run failed before it could play");
+  gst_mc_report (creator, NULL, error);
+}
+
+/* gst-launch misses an error that comes just before its main loop. While it waits for a stock sink to preroll, only
+ * another error can wake it. */
+static void
+repeat_if_unheard (GstMcCreator *creator)
+{
+  for (int look = 0;
+       !g_atomic_int_get (&creator->stage.flushing) && gst_mc_stage_pipeline_state (&creator->stage) < GST_STATE_PAUSED;
+       look++) {
+    if (look == UNHEARD_MILLISECONDS) {
+      report_early_failure (creator);
+      return;
+    }
+    g_usleep (G_TIME_SPAN_MILLISECOND);
+  }
+}
+
+static void
 come_to_rest (GstMcCreator *creator, GstFlowReturn flow)
 {
   GstMcStage *stage = &creator->stage;
@@ -255,6 +280,8 @@ come_to_rest (GstMcCreator *creator, GstFlowReturn flow)
     gst_mc_stage_fail (stage, error);
   }
   gst_mc_inbox_reset (&creator->inbox, flow);
+  if (gst_mc_run_has_failed (stage->run))
+    repeat_if_unheard (creator);
   gst_pad_pause_task (stage->srcpad);
 }
 
@@ -449,10 +476,9 @@ change_state (GstElement *element, GstStateChange change)
   GstMcCreator *creator = (GstMcCreator *) element;
   g_autoptr (GError) error = NULL;
 
-  /* gst-launch misses an error that comes just before its main loop, and would wait for ever. */
+  /* The same missed error, where no sink needs to preroll. */
   if (change == GST_STATE_CHANGE_PAUSED_TO_PLAYING && has_failed (creator)) {
-    error = g_error_new (MC_ERROR, MC_ERROR_INTERRUPTED, "the run failed before it could play");
-    gst_mc_report (creator, NULL, error);
+    report_early_failure (creator);
     return GST_STATE_CHANGE_FAILURE;
   }
   if (change != GST_STATE_CHANGE_READY_TO_PAUSED)

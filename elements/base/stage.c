@@ -12,18 +12,32 @@ stop_requested (gpointer data)
   return g_atomic_int_get (&stage->flushing) || gst_mc_run_should_stop (stage->run);
 }
 
-/* Until the whole pipeline has come to rest, some sink may still need a buffer in order to pause. */
-static gboolean
-pipeline_is_paused (GstMcStage *stage)
+static GstState
+top_state (GstMcStage *stage, GstState *pending)
 {
   g_autoptr (GstObject) top = gst_object_ref (stage);
 
   for (GstObject *parent = NULL; (parent = gst_object_get_parent (top)) != NULL; top = parent)
     gst_object_unref (top);
   GST_OBJECT_LOCK (top);
-  const gboolean paused = GST_STATE (top) == GST_STATE_PAUSED && GST_STATE_PENDING (top) == GST_STATE_VOID_PENDING;
+  const GstState state = GST_STATE (top);
+  *pending = GST_STATE_PENDING (top);
   GST_OBJECT_UNLOCK (top);
-  return paused;
+  return state;
+}
+
+GstState
+gst_mc_stage_pipeline_state (GstMcStage *stage)
+{
+  return top_state (stage, &(GstState){ 0 });
+}
+
+/* Until the whole pipeline has come to rest, some sink may still need a buffer in order to pause. */
+static gboolean
+pipeline_is_paused (GstMcStage *stage)
+{
+  GstState pending = GST_STATE_VOID_PENDING;
+  return top_state (stage, &pending) == GST_STATE_PAUSED && pending == GST_STATE_VOID_PENDING;
 }
 
 gint64

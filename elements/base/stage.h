@@ -64,6 +64,7 @@ GstFlowReturn gst_mc_stage_process (GstMcStage *stage, GstBuffer *buffer);
 GstFlowReturn gst_mc_stage_drain (GstMcStage *stage);
 GstFlowReturn gst_mc_stage_fail (GstMcStage *stage, const GError *error);
 gint64 gst_mc_stage_wait_while_paused (GstMcStage *stage); /* gives the microseconds */
+GstState gst_mc_stage_pipeline_state (GstMcStage *stage);
 void gst_mc_stage_resume (GstMcStage *stage);
 
 G_END_DECLS

@@ -51,6 +51,7 @@ create (const GstMcH5Array *array, gsize values, gboolean whole)
   g_auto (GstMcH5Id) type = gst_mc_h5_type (array->shape.type);
   g_auto (GstMcH5Id) links = H5Pcreate (H5P_LINK_CREATE);
   g_auto (GstMcH5Id) layout = H5Pcreate (H5P_DATASET_CREATE);
+  g_auto (GstMcH5Id) access = H5Pcreate (H5P_DATASET_ACCESS);
   hsize_t extent[GST_MC_MAX_AXES] = { 0 };
   hsize_t limit[GST_MC_MAX_AXES] = { 0 };
   hsize_t chunk[GST_MC_MAX_AXES] = { 0 };
@@ -66,8 +67,10 @@ create (const GstMcH5Array *array, gsize values, gboolean whole)
     H5Pset_chunk (layout, rank, chunk);
   if (chunked && array->compressed)
     H5Pset_deflate (layout, 1);
+  else /* A full disk must show when values are written, and not halfway through a flush. */
+    H5Pset_chunk_cache (access, 0, 0, 1);
   g_auto (GstMcH5Id) space = H5Screate_simple (rank, extent, limit);
-  return H5Dcreate2 (array->file, array->shape.name, type, space, links, layout, H5P_DEFAULT);
+  return H5Dcreate2 (array->file, array->shape.name, type, space, links, layout, access);
 }
 
 /* The largest box that begins at the next value and holds no more than `count`. Gives its number of values. */
@@ -244,5 +247,5 @@ gst_mc_h5_array_end (GstMcH5Array *array, GError **error)
     return FALSE;
   extent_for (&array->shape, array->written, extent);
   array->shape.axes[0].length = extent[0];
-  return gst_mc_h5_check (H5Dflush (array->dataset), MC_ERROR_OUTPUT, error);
+  return !array->compressed || gst_mc_h5_check (H5Dflush (array->dataset), MC_ERROR_OUTPUT, error);
 }

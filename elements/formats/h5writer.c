@@ -1,6 +1,8 @@
 #include "elements/formats/h5writer.h"
 #include "elements/formats/h5array.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <hdf5_hl.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -8,6 +10,7 @@
 struct GstMcH5Writer {
   hid_t file;
   GPtrArray *arrays;
+  haddr_t reserved;                   /* the bytes that are known to have room on the disk */
   const char *plot, *signal, *errors; /* interned */
 };
 
@@ -123,6 +126,22 @@ gst_mc_h5_writer_set_plot (GstMcH5Writer *writer, const char *group, const char 
   writer->errors = g_intern_string (errors);
 }
 
+/* A flush that ran out of room would leave the index half new. Some file systems cannot promise room. */
+static gboolean
+flush (GstMcH5Writer *writer, GError **error)
+{
+  int *descriptor = NULL;
+  haddr_t end = 0;
+
+  if (H5Fget_vfd_handle (writer->file, H5P_DEFAULT, (void **) &descriptor) >= 0 && H5Fget_eoa (writer->file, &end) >= 0
+      && end > writer->reserved
+      && fallocate (*descriptor, 0, (off_t) writer->reserved, (off_t) (end - writer->reserved)) < 0
+      && (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
+    return mc_fail (error, MC_ERROR_OUTPUT, "%s", g_strerror (errno));
+  writer->reserved = end;
+  return gst_mc_h5_check (H5Fflush (writer->file, H5F_SCOPE_LOCAL), MC_ERROR_OUTPUT, error);
+}
+
 GVariant *
 gst_mc_h5_writer_save (GstMcH5Writer *writer, gboolean *has_data, GError **error)
 {
@@ -134,7 +153,7 @@ gst_mc_h5_writer_save (GstMcH5Writer *writer, gboolean *has_data, GError **error
     g_variant_builder_add_value (&arrays, gst_mc_h5_array_save (writer->arrays->pdata[i]));
     *has_data |= ((GstMcH5Array *) writer->arrays->pdata[i])->written > 0;
   }
-  if (*has_data && !gst_mc_h5_check (H5Fflush (writer->file, H5F_SCOPE_LOCAL), MC_ERROR_OUTPUT, error))
+  if (*has_data && !flush (writer, error))
     return NULL;
   return g_variant_ref_sink (g_variant_new ("(bmsmsmsv)", *has_data, writer->plot, writer->signal, writer->errors,
                                             g_variant_builder_end (&arrays)));
@@ -284,7 +303,8 @@ gst_mc_h5_writer_close (GstMcH5Writer *writer, const GstStructure *attributes, G
   }
   status |= mark_plot (writer);
   status |= gst_structure_foreach (attributes, set_field, &writer->file) ? 0 : -1;
-  status |= H5Fflush (writer->file, H5F_SCOPE_LOCAL);
+  if (!gst_mc_h5_check (status, MC_ERROR_OUTPUT, error) || !flush (writer, error))
+    return FALSE;
   g_ptr_array_set_size (writer->arrays, 0);
   status |= H5Fclose (writer->file);
   writer->file = H5I_INVALID_HID;

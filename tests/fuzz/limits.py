@@ -28,8 +28,7 @@ def check(reader, name, cause=None):
     """With a cause, even an empty one, it must be refused; without, it may also work."""
     if os.environ.get("MC_TEST_PRELOAD"):
         raise Skip("the sanitizer has its own use of memory")
-    # gst-launch can miss an error that comes while a sink waits to preroll.
-    line = f"{reader.format(name)} ! fakesink async=false"
+    line = f"{reader.format(name)} ! fakesink"
     result = launch(line, timeout=60, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP)))
     is_refused = result.returncode > 0 and result.stderr.startswith("ERROR") and (cause or "") in result.stderr
     assert is_refused or (cause is None and result.returncode == 0), (line, cause, result.returncode, result.stderr)

@@ -73,6 +73,10 @@ def test_counts_past_doubles_are_exact():
     assert table("census {}", "k=31") == {(0, 0, 64, 1): comb(63, 30)} and float(comb(63, 30)) != comb(63, 30)
 
 
+def test_large_numbers_are_read_exactly():
+    assert table("census {}", "k=32 start=9.16312070471295e17 end=916312070471295001").total() == 1
+
+
 @on_both_devices
 def test_sets_are_listed_in_colex_order():
     run("subsetsrc k=4 start=100 batch=1001 ! gf2classify ! h5sink location=sets.h5")

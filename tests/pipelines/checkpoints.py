@@ -113,7 +113,9 @@ def test_kills_at_random_moments():
 def test_a_checkpoint_is_made_by_default():
     first = kill_after(f"{DAYS} ! histsink location=out.h5")
     assert "resuming" not in first.said and not os.path.exists("out.h5")
-    second = end(start(f"{DAYS} threads=1 batch=1e5 ! histsink location=out.h5"), signal.SIGINT)
+    saved = os.stat(*checkpoints()).st_ino
+    line = f"{DAYS} threads=1 batch=1e5 ! histsink location=out.h5 {OFTEN}"
+    second = kill_after(line, lambda: os.stat(*checkpoints()).st_ino != saved, signal.SIGINT)
     assert "out.h5: resuming from its checkpoint" in second.said and "the same line carries on" in second.said
     assert second.returncode == 1 and attribute("samples", "out.h5.partial") >= attribute("resumed_samples", "out.h5.partial") > 0
     assert sorted(os.listdir()) == sorted(["out.h5.partial", *checkpoints()])

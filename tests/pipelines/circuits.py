@@ -147,6 +147,7 @@ def test_circuits_as_people_save_them():
         BELL.upper().rstrip(),
         "\ufeffA Bell pair\n\n" + BELL.replace("\n", " # a comment\n\n"),
         BELL.replace(" ", "\t"),
+        BELL.replace("\n", "\t\n").replace("t ", "t\t"),
         BELL.replace(" ", ","),
         BELL.replace(" ", ";").replace(".", ","),
     ):

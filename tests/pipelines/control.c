@@ -251,7 +251,7 @@ test_control_c (void)
   interrupt_launch ("-e", "unitarysrc ! bmctefused samples=1e17 ! fakesink");
   interrupt_launch ("-t", "unitarysrc modes=2000 kind=fourier ! bosonsampler p=50 ! h5sink location=out.h5");
   interrupt_launch ("-e", "unitarysrc modes=3000 ! bmctefused samples=1e17 ! histsink location=out.h5");
-  interrupt_launch ("-e", "census k=32 ! histsink location=out.h5");
+  interrupt_launch ("-t", "census k=32 ! histsink location=out.h5");
 
   g_autoptr (GString) circuit = g_string_new ("25\n");
   for (int time = 0; time < 20000; time++)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import h5py
 import numpy as np
-from harness import main, on_both_devices, read, refused, run
+from harness import attribute, main, on_both_devices, read, refused, run
 from quantum import random_state
 
 SINK = "h5sink location=out.h5"
@@ -105,6 +105,14 @@ def test_bitstrings_as_people_save_them():
         Path("bits").write_text(text, newline="")
         run(LOOK_UP)
         assert read("table/bits").tolist() == [1, 12, 6], text
+
+
+def test_shots_are_scored():
+    np.save("a.npy", random_state(np.random.default_rng(3), 10))
+    run("statesrc location=a.npy ! statesampler samples=1e4 ! h5sink location=shots.h5")
+    run(f"statesrc location=a.npy ! stateprob location=shots.h5 ! {SINK}")
+    assert np.array_equal(read("table/bits"), read("table/bits", "shots.h5")) and abs(attribute("xeb") - 1) < 0.2
+    refused(f"statesrc qubits=9 ! stateprob location=shots.h5 ! {SINK}", "shots of 9 qubits")
 
 
 def test_bad_bitstrings():

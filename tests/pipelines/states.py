@@ -131,6 +131,11 @@ def test_indices_past_32_bits():
     assert set(read("table/bits").tolist()) == {2**33 - 2, 2**33 - 1}
 
 
+def test_repeated_elements_keep_their_settings():
+    run(f"statesrc qubits=1 ! statescale factor=2 ! statescale factor=3 ! {SINK}")
+    assert [attribute("statescale.factor"), attribute("statescale_2.factor")] == ["2", "3"] and read("state")[0] == 6
+
+
 def test_qubits_and_values_are_in_the_order_listed():
     for chosen, index in (("qubits=3,0-2 values=1,0,0,1", 12), ("values=1100", 3), ("mask=15 bits=6", 6)):
         run(f"statesrc qubits=4 init=uniform ! statecollapse {chosen} ! {SINK}")
@@ -245,6 +250,7 @@ def test_impossible_outcomes_are_errors():
         f"{zero} ! statemeasure": "the state is zero",
         f"{zero} ! statecollapse": "the state is zero",
         "statesrc qubits=3 ! statescale factor=1e30 ! statescale factor=1e30 ! statesampler": "has overflowed",
+        "statesrc qubits=3 ! statescale factor=1e30 ! statescale factor=1e30 ! statenorm": "has overflowed",
     }.items():
         refused(f"{line} ! {SINK}", cause)
     assert os.listdir() == ["flip"]

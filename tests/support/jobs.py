@@ -1,5 +1,6 @@
 """A job of each family, and comparing their result files."""
 
+import json
 from pathlib import Path
 
 import h5py
@@ -12,7 +13,7 @@ JOBS = {
     "averaged": ("unitarysrc modes=9 count=40 ! bmctebin samples={work} over=problems optimize=false {shard} ! histsink", 2e5),
     "problems": ("unitarysrc modes=60 count=30 ! bmctefused p=3 samples={work} bins=pair {shard} ! histsink", 2e6),
     "exact": ("unitarysrc modes=20 count=2 ! bosonsampler p=9 min-detected=7 transmission=0.8 samples={work} {shard} ! h5sink", 2e5),
-    "reads": ("isingsrc location=model.txt problem=ising ! annealer reads={work} sweeps=300 target=-60 {shard} ! h5sink", 4e4),
+    "reads": ("isingsrc location=model.json ! annealer reads={work} sweeps=300 target=-60 {shard} ! h5sink", 4e4),
     "energies": ("isingsrc chimera=2x2 ! annealer reads={work} sweeps=300 {shard} ! histreduce ! histsink", 8e4),
     "integral": ("integratefused expression=exp(x0*x1)+(x2<0.3) generator=sobol samples={work} {shard} ! histsink", 2e8),
     "staged": ("rngsrc dims=2 start=5 samples={work} {shard} ! mcintegrate expression=1e9+sin(9*x0*x1) ! histsink", 1e8),
@@ -27,7 +28,17 @@ OF_THE_RUN = (
 
 def write_inputs():
     rng = np.random.default_rng(0)
-    Path("model.txt").write_text("".join(f"s{i} s{(i + j) % 40} {rng.normal()}\n" for i in range(40) for j in (1, 7, 11)))
+    model = {
+        "type": "BinaryQuadraticModel",
+        "variable_type": "SPIN",
+        "variable_labels": [f"s{i}" for i in range(40)],
+        "offset": 0,
+        "linear_biases": [0] * 40,
+        "quadratic_head": list(range(40)) * 3,
+        "quadratic_tail": [(i + step) % 40 for step in (1, 7, 11) for i in range(40)],
+        "quadratic_biases": rng.normal(size=120).tolist(),
+    }
+    Path("model.json").write_text(json.dumps(model))
     np.save("state.npy", rng.normal(size=256))
 
 
