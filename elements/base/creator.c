@@ -272,16 +272,16 @@ come_to_rest (GstMcCreator *creator, GstFlowReturn flow)
 {
   GstMcStage *stage = &creator->stage;
 
-  if (flow == GST_FLOW_EOS) {
-    gst_pad_push_event (stage->srcpad, gst_event_new_eos ());
-  } else if (flow != GST_FLOW_FLUSHING) {
+  if (flow != GST_FLOW_EOS && flow != GST_FLOW_FLUSHING) {
     g_autoptr (GError) error =
         g_error_new (MC_ERROR, MC_ERROR_OUTPUT, "a later element stopped the stream: %s", gst_flow_get_name (flow));
     gst_mc_stage_fail (stage, error);
   }
-  gst_mc_inbox_reset (&creator->inbox, flow);
   if (gst_mc_run_has_failed (stage->run))
     repeat_if_unheard (creator);
+  if (flow == GST_FLOW_EOS)
+    gst_pad_push_event (stage->srcpad, gst_event_new_eos ());
+  gst_mc_inbox_reset (&creator->inbox, flow);
   gst_pad_pause_task (stage->srcpad);
 }
 

@@ -136,10 +136,7 @@ describe (GstMcH5Result *result, GstMcSchema *table, GstMcSchema *problem, GErro
                            MC_ERROR_INPUT, error))
     return FALSE;
   const guint64 version = gst_mc_schema_count (table, "format_version");
-  if (version > GST_MC_FORMAT_VERSION)
-    return mc_fail (error, MC_ERROR_INPUT,
-                    "it has format version %" G_GUINT64_FORMAT ", but this release reads up to %d", version,
-                    GST_MC_FORMAT_VERSION);
+
   result->problem_axes = gst_mc_schema_count (table, "problems") > 1;
   if (version > 0
       && !((table->kind == GST_MC_TABLE ? list_columns (result->file, "table", result->problem_axes + 1, table, error)

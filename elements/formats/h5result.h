@@ -5,8 +5,6 @@
 
 G_BEGIN_DECLS
 
-#define GST_MC_FORMAT_VERSION 1
-
 typedef struct GstMcH5Result GstMcH5Result;
 
 /* Fills `table`, of that kind, with the columns and the root attributes, and `problem` with the columns of /inputs.

@@ -1,4 +1,5 @@
 #include "elements/formats/hdf5.h"
+#include "elements/formats/version.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,14 +62,33 @@ gst_mc_h5_check (gint64 result, McError code, GError **error)
   return result >= 0 || mc_fail (error, code, "%s", first_failure[0] != '\0' ? first_failure : "HDF5 failed");
 }
 
+/* Other programs may have an attribute of that name. */
+static gboolean
+check_version (hid_t file, GError **error)
+{
+  guint64 version = 0;
+
+  if (H5Aexists (file, "format_version") <= 0 || H5Aexists (file, "resumed_samples") <= 0)
+    return TRUE;
+  g_auto (GstMcH5Id) attribute = H5Aopen (file, "format_version", H5P_DEFAULT);
+  g_auto (GstMcH5Id) space = H5Aget_space (attribute);
+  if (H5Sget_simple_extent_npoints (space) == 1)
+    H5Aread (attribute, H5T_NATIVE_UINT64, &version);
+  return version <= GST_MC_FORMAT_VERSION
+         || mc_fail (error, MC_ERROR_INPUT,
+                     "it has format version %" G_GUINT64_FORMAT ", but this release reads up to %d", version,
+                     GST_MC_FORMAT_VERSION);
+}
+
 hid_t
 gst_mc_h5_open (const char *location, GError **error)
 {
   g_auto (GstMcH5Id) access = H5Pcreate (H5P_FILE_ACCESS);
 
   H5Pset_file_locking (access, TRUE, TRUE);
-  const hid_t file = H5Fopen (location, H5F_ACC_RDONLY, access);
-  gst_mc_h5_check (file, MC_ERROR_INPUT, error);
+  hid_t file = H5Fopen (location, H5F_ACC_RDONLY, access);
+  if (gst_mc_h5_check (file, MC_ERROR_INPUT, error) && !check_version (file, error))
+    gst_mc_h5_close (&file);
   return file;
 }
 

@@ -27,7 +27,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstMcH5Id, gst_mc_h5_close)
 /* Turns a negative result into the first error that HDF5 has met under this lock. */
 gboolean gst_mc_h5_check (gint64 result, McError code, GError **error);
 
-/* Opens a file to read. */
+/* Opens a file to read, unless it is ours and of a newer format. */
 hid_t gst_mc_h5_open (const char *location, GError **error);
 
 /* Reads a box of a dataset as `type`. */

@@ -3,6 +3,22 @@
 /* The time between checkpoints, at least, in units of the time that one takes. */
 #define PATIENCE 200
 
+static gpointer
+make_category (gpointer data G_GNUC_UNUSED)
+{
+  GstDebugCategory *category = NULL;
+
+  GST_DEBUG_CATEGORY_INIT (category, "mccheckpoint", 0, "Checkpoints");
+  return category;
+}
+
+static GstDebugCategory *
+category (void)
+{
+  static GOnce once = G_ONCE_INIT;
+  return g_once (&once, make_category, NULL);
+}
+
 GstMcPlace
 gst_mc_sink_place (const GstMcSink *sink)
 {
@@ -64,6 +80,8 @@ gst_mc_sink_checkpoint (GstMcSink *sink)
     g_prefix_error (&error, "cannot save a checkpoint of %s: ", sink->path);
     gst_mc_warn (sink, error->message);
   }
+  GST_CAT_INFO_OBJECT (category (), sink, "saved in %.4f s",
+                       (double) (g_get_monotonic_time () - began) / G_USEC_PER_SEC);
   schedule (sink, began);
 }
 

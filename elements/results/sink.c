@@ -2,7 +2,7 @@
 #include "config.h"
 #include "elements/base/shard.h"
 #include "elements/base/stage.h"
-#include "elements/formats/h5result.h"
+#include "elements/formats/version.h"
 #include "elements/results/progress.h"
 
 G_DEFINE_ABSTRACT_TYPE (GstMcSink, gst_mc_sink, GST_TYPE_BASE_SINK)

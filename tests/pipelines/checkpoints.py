@@ -26,7 +26,11 @@ ROWS = "unitarysrc ! bosonsampler p=8 samples=150000 batch=1000 ! identity sleep
 def start(line, *options):
     """gst-launch listens for Ctrl-C from the time that it says it is playing."""
     process = subprocess.Popen(
-        ["gst-launch-1.0", *options, *shlex.split(line)], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=environment()
+        ["gst-launch-1.0", *options, *shlex.split(line)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        env=environment(),
     )
     process.said = ""
     while "New clock" not in process.said and (more := process.stdout.readline()):
@@ -117,7 +121,10 @@ def test_a_checkpoint_is_made_by_default():
     line = f"{DAYS} threads=1 batch=1e5 ! histsink location=out.h5 {OFTEN}"
     second = kill_after(line, lambda: os.stat(*checkpoints()).st_ino != saved, signal.SIGINT)
     assert "out.h5: resuming from its checkpoint" in second.said and "the same line carries on" in second.said
-    assert second.returncode == 1 and attribute("samples", "out.h5.partial") >= attribute("resumed_samples", "out.h5.partial") > 0
+    assert (
+        second.returncode == 1
+        and attribute("samples", "out.h5.partial") >= attribute("resumed_samples", "out.h5.partial") > 0
+    )
     assert sorted(os.listdir()) == sorted(["out.h5.partial", *checkpoints()])
 
 
@@ -220,7 +227,9 @@ def test_a_full_disk():
         run(line + location.replace("out", "whole"))
         Path(location).write_text("earlier")
         for _ in range(2):
-            refused(line + location, f"cannot write {location}: File too large", preexec_fn=limit, restore_signals=False)
+            refused(
+                line + location, f"cannot write {location}: File too large", preexec_fn=limit, restore_signals=False
+            )
         assert Path(location).read_text() == "earlier"
         result = command(["gst-launch-1.0", *(line + location).split()])
         assert result.returncode == 0 and "resuming" in result.stdout and "damaged" not in result.stdout
@@ -231,7 +240,9 @@ def test_a_full_disk():
 def test_a_read_only_folder():
     os.mkdir("locked", 0o555)
     without_privilege = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
-    result = command([*without_privilege, "gst-launch-1.0", *f"{DAYS} ! histsink location=locked/out.h5".split()], timeout=60)
+    result = command(
+        [*without_privilege, "gst-launch-1.0", *f"{DAYS} ! histsink location=locked/out.h5".split()], timeout=60
+    )
     assert result.returncode > 0 and "cannot write locked/out.h5: Permission denied" in result.stderr
 
 
@@ -244,14 +255,21 @@ def test_a_reader_and_a_second_writer():
         assert reader.attrs["bmctefused.seed"] == 1 and reader["histogram/value"][:].sum() > 0
     wait_until(checkpoints, other)
     assert "out.h5.partial" in end(other, signal.SIGINT).said and attribute("bmctefused.seed") == 2
-    refused(f"{DAYS} ! tee name=t ! histsink location=%d.h5 t. ! histsink location=./0.h5", "another sink is writing it")
+    refused(
+        f"{DAYS} ! tee name=t ! histsink location=%d.h5 t. ! histsink location=./0.h5", "another sink is writing it"
+    )
 
 
 @on_gpu
 def test_running_out_of_device_memory():
     """Each branch holds on to a copy of the state."""
-    branches = " ".join(f"t. ! statescale factor=2 ! d{i}.other s. ! statedot name=d{i} ! h5sink location={i}.h5" for i in range(40))
-    result = launch(f"statesrc qubits=29 ! tee name=t {branches} statesrc qubits=29 ! identity sleep-time=9000000 ! tee name=s", timeout=120)
+    branches = " ".join(
+        f"t. ! statescale factor=2 ! d{i}.other s. ! statedot name=d{i} ! h5sink location={i}.h5" for i in range(40)
+    )
+    result = launch(
+        f"statesrc qubits=29 ! tee name=t {branches} statesrc qubits=29 ! identity sleep-time=9000000 ! tee name=s",
+        timeout=120,
+    )
     assert result.returncode > 0 and "B free" in result.stderr and not os.listdir(), result.stderr
 
 

@@ -77,7 +77,10 @@ def test_permanents_of_a_stack_and_with_repeated_rows():
 
 @on_gpu
 def test_shards_on_different_devices():
-    for matrix in np.random.default_rng(2).normal(size=(27, 27, 2)) @ [1, 1j], np.random.default_rng(3).random((27, 27)) ** 9:
+    for matrix in (
+        np.random.default_rng(2).normal(size=(27, 27, 2)) @ [1, 1j],
+        np.random.default_rng(3).random((27, 27)) ** 9,
+    ):
         np.save("m.npy", matrix)
         run("matrixsrc location=m.npy ! ryser ! h5sink location=whole.h5")
         for shard, device in enumerate(("cpu", "cuda", "cpu")):
@@ -112,7 +115,11 @@ def test_auto_reads_the_launchers():
     array = "SLURM_ARRAY_TASK_ID={} SLURM_ARRAY_TASK_MIN={} SLURM_ARRAY_TASK_MAX={} SLURM_ARRAY_TASK_COUNT={}".format
     line = f"{SMALL} shard=auto ! histsink location=part-%03d.h5"
     for variables, shard, shards in (
-        ("OMPI_COMM_WORLD_RANK=2 OMPI_COMM_WORLD_SIZE=5 OMPI_COMM_WORLD_LOCAL_RANK=2 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1", 2, 5),
+        (
+            "OMPI_COMM_WORLD_RANK=2 OMPI_COMM_WORLD_SIZE=5 OMPI_COMM_WORLD_LOCAL_RANK=2 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1",
+            2,
+            5,
+        ),
         ("PMI_RANK=1 PMI_SIZE=2", 1, 2),
         ("SLURM_PROCID=6 SLURM_STEP_NUM_TASKS=8 SLURM_LOCALID=6", 6, 8),
         (array(4, 1, 4, 4) + " SLURM_PROCID=0 SLURM_NTASKS=9", 3, 4),
@@ -155,7 +162,10 @@ def test_what_cannot_be_split():
 
 
 def test_wrong_sets_of_files():
-    for line, merge in ((SMALL + " {shard} ! histsink", MERGE), ("unitarysrc ! modesampler samples=99 {shard} ! h5sink", JOIN)):
+    for line, merge in (
+        (SMALL + " {shard} ! histsink", MERGE),
+        ("unitarysrc ! modesampler samples=99 {shard} ! h5sink", JOIN),
+    ):
         refused(merge, "no file matches part-*.h5")
         run_shards(line, 4)
         os.rename("part-2.h5", "two")
@@ -170,7 +180,10 @@ def test_wrong_sets_of_files():
         }.items():
             run(line.format(shard=settings) + " location=part-2.h5")
             refused(merge, cause)
-        for name, value, cause in (("complete", 0, "part-2.h5 is unfinished"), ("format_version", 2, "format version 2")):
+        for name, value, cause in (
+            ("complete", 0, "part-2.h5 is unfinished"),
+            ("format_version", 2, "format version 2"),
+        ):
             shutil.copy("two", "part-2.h5")
             with h5py.File("part-2.h5", "a") as file:
                 file.attrs[name] = value

@@ -10,15 +10,30 @@ import numpy as np
 JOBS = {
     "bmcte": ("unitarysrc ! bmctefused samples={work} bins=pair {shard} ! histsink", 2e7),
     "patterns": ("unitarysrc modes=7 count=3 ! bmctefused p=4 samples={work} bins=pattern {shard} ! histsink", 5e6),
-    "averaged": ("unitarysrc modes=9 count=40 ! bmctebin samples={work} over=problems optimize=false {shard} ! histsink", 2e5),
+    "averaged": (
+        "unitarysrc modes=9 count=40 ! bmctebin samples={work} over=problems optimize=false {shard} ! histsink",
+        2e5,
+    ),
     "problems": ("unitarysrc modes=60 count=30 ! bmctefused p=3 samples={work} bins=pair {shard} ! histsink", 2e6),
-    "exact": ("unitarysrc modes=20 count=2 ! bosonsampler p=9 min-detected=7 transmission=0.8 samples={work} {shard} ! h5sink", 2e5),
+    "exact": (
+        "unitarysrc modes=20 count=2 ! bosonsampler p=9 min-detected=7 transmission=0.8 samples={work} {shard} ! h5sink",
+        2e5,
+    ),
     "reads": ("isingsrc location=model.json ! annealer reads={work} sweeps=300 target=-60 {shard} ! h5sink", 4e4),
     "energies": ("isingsrc chimera=2x2 ! annealer reads={work} sweeps=300 {shard} ! histreduce ! histsink", 8e4),
-    "integral": ("integratefused expression=exp(x0*x1)+(x2<0.3) generator=sobol samples={work} {shard} ! histsink", 2e8),
-    "staged": ("rngsrc dims=2 start=5 samples={work} {shard} ! mcintegrate expression=1e9+sin(9*x0*x1) ! histsink", 1e8),
+    "integral": (
+        "integratefused expression=exp(x0*x1)+(x2<0.3) generator=sobol samples={work} {shard} ! histsink",
+        2e8,
+    ),
+    "staged": (
+        "rngsrc dims=2 start=5 samples={work} {shard} ! mcintegrate expression=1e9+sin(9*x0*x1) ! histsink",
+        1e8,
+    ),
     "census": ("census k=12 start=1e9 end={end} {shard} ! histsink", 7e8),
-    "shots": ("statesrc location=state.npy ! statemeasure qubits=1 ! statesampler samples={work} {shard} ! histreduce ! histsink", 1e7),
+    "shots": (
+        "statesrc location=state.npy ! statemeasure qubits=1 ! statesampler samples={work} {shard} ! histreduce ! histsink",
+        1e7,
+    ),
 }
 OF_THE_RUN = (
     "seconds", "_seconds", "seconds_to_target", "time_to_solution", "resumed_samples", "merged_shards", "job",
@@ -64,6 +79,10 @@ def assert_same(expected, actual, but=()):
             continue
         if np.asarray(value).dtype.kind in "fc" and not name.startswith(("table/", "inputs/")):
             tolerance = 1e-9 * np.max(np.abs(value), initial=0) if name.startswith("sums/") else 0
-            assert np.allclose(actual[name], value, rtol=1e-8, atol=tolerance, equal_nan=True), (name, value, actual[name])
+            assert np.allclose(actual[name], value, rtol=1e-8, atol=tolerance, equal_nan=True), (
+                name,
+                value,
+                actual[name],
+            )
         else:
             assert np.array_equal(actual[name], value), (name, value, actual[name])
