@@ -95,6 +95,9 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
   if (self->creator.shard.count > 1 && gst_mc_effort_may_end_early (&self->effort))
     return mc_fail (error, MC_ERROR_SETTING,
                     "shards cannot stop together at a target or a time; give separate runs their own seeds instead");
+  /* Such rounds follow the clock, and the last takes nearly all the time, so a checkpoint would hold nothing of use. */
+  if (self->effort.has_rounds && self->effort.time_limit > 0 && !gst_mc_stage_keep_order (schema, error))
+    return FALSE;
   if (self->score.has_target)
     gst_mc_schema_set_real (schema, "target", self->score.target);
   return gst_mc_schema_add (schema, (GstMcColumn){ "spins", MC_INT8, { { "variable", self->model.variables } } }, error)

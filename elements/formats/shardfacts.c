@@ -80,6 +80,21 @@ gst_mc_shard_facts_add (GstMcSchema *whole, const GstMcSchema *shard)
       gst_structure_set_value (whole->facts, of_best_read[i], gst_structure_get_value (shard->facts, of_best_read[i]));
 }
 
+void
+gst_mc_shard_facts_divide (GstMcSchema *shard)
+{
+  const gboolean is_census = gst_mc_schema_count (shard, "expected_total") > 0;
+
+  for (gsize i = 0; gst_mc_schema_count (shard, "shard") > 0 && i < G_N_ELEMENTS (totals); i++) {
+    if (gst_structure_has_field_typed (shard->facts, totals[i], G_TYPE_DOUBLE))
+      gst_mc_schema_set_real (shard, totals[i], 0);
+    else if (gst_structure_has_field (shard->facts, totals[i]))
+      gst_mc_schema_set_count (shard, totals[i], 0);
+  }
+  if (is_census && gst_mc_schema_count (shard, "shards") > 1)
+    gst_mc_schema_set_count (shard, "expected_total", gst_mc_schema_count (shard, "samples_per_problem"));
+}
+
 static gboolean
 is_not_of_a_shard (GQuark field, GValue *value G_GNUC_UNUSED, gpointer data G_GNUC_UNUSED)
 {

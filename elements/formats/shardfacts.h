@@ -11,6 +11,9 @@ char *gst_mc_shard_facts_differ (const GstMcSchema *one, const GstMcSchema *othe
 /* `whole` begins as those of any one shard. */
 void gst_mc_shard_facts_add (GstMcSchema *whole, const GstMcSchema *shard);
 
+/* For a shard that reads part of a file, whose totals it has inherited: only the first shard keeps them. */
+void gst_mc_shard_facts_divide (GstMcSchema *shard);
+
 /* With so many units in each problem. Also for a file that is no shard, whose facts then lose only what described the
  * way that it ran. */
 void gst_mc_shard_facts_finish (GstMcSchema *whole, guint64 units);

@@ -80,8 +80,8 @@ remove_if_abandoned (const char *path)
   close (file);
 }
 
-static void
-sweep (const char *destination)
+void
+gst_mc_spool_sweep (const char *destination)
 {
   g_autofree char *folder = g_path_get_dirname (destination);
   g_autofree char *name = g_path_get_basename (destination);
@@ -112,7 +112,7 @@ gst_mc_spool_open (GstMcSpool *spool, const char *location, GError **error)
   spool->destination = follow_links (location);
   if (!claim (spool, error))
     return FALSE;
-  sweep (spool->destination);
+  gst_mc_spool_sweep (spool->destination);
   g_autofree char *path = g_strconcat (spool->destination, PATTERN, NULL);
   const int file = g_mkstemp_full (path, O_WRONLY | O_CLOEXEC, 0666);
   if (!check (file, error))

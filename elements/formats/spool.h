@@ -13,9 +13,11 @@ typedef struct {
   int file;          /* open with `path`, and locked to show that its writer is alive */
 } GstMcSpool;
 
-/* Creates the file, empty. Fails now if the destination could not be replaced later. Removes what killed writers of
- * that destination have left. */
+/* Creates the file, empty. Fails now if the destination could not be replaced later. It sweeps first. */
 gboolean gst_mc_spool_open (GstMcSpool *spool, const char *location, GError **error);
+
+/* Removes what killed writers of a destination have left. */
+void gst_mc_spool_sweep (const char *destination);
 
 /* Writes all of it, and gives it the permissions of another. */
 gboolean gst_mc_spool_fill (GstMcSpool *spool, const GstMcSpool *like, gconstpointer bytes, gsize count,

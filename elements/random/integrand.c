@@ -108,10 +108,7 @@ collect (gpointer data, McSums *increment, GstMcCounters *findings, GError **err
   integrand->counted = integrand->integral.count;
   gst_mc_counters_set_real (findings, "integral", estimate.value);
   gst_mc_counters_set_real (findings, "integral_error", estimate.error);
-  gst_mc_counters_set_text (findings, "error_method",
-                            isnan (estimate.error)                          ? "none"
-                            : integrand->generator.options.kind < MC_HALTON ? "samples"
-                                                                            : "scrambles");
+  gst_mc_counters_set_text (findings, "error_method", mc_integral_error_method (&integrand->integral.totals));
   gst_mc_counters_set_count (findings, "error_is_doubtful", estimate.is_doubtful);
   if (gst_mc_integrand_has_tolerance (integrand))
     gst_mc_counters_set_count (findings, "tolerance_met",

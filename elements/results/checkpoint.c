@@ -96,4 +96,5 @@ gst_mc_checkpoint_remove (const GstMcCheckpoint *checkpoint)
     return;
   g_unlink (checkpoint->path);
   g_unlink (checkpoint->data);
+  gst_mc_spool_sweep (checkpoint->path);
 }

@@ -3,6 +3,7 @@
  *   gst-launch-1.0 h5src location=shots.h5 ! histreduce bins=pair ! histsink location=pairs.h5
  */
 #include "elements/base/creator.h"
+#include "elements/formats/shardfacts.h"
 #include "elements/formats/shardfiles.h"
 #include "elements/results/elements.h"
 
@@ -42,6 +43,7 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
   if (part >= 0)
     schema->columns[part].name = "permanent";
   gst_mc_creator_plan (&self->creator, each, 0);
+  gst_mc_shard_facts_divide (schema);
   self->end = self->creator.units;
   self->creator.stage.host_seconds = (double) gst_mc_schema_bytes (schema) * GST_MC_FILE_SECONDS_PER_BYTE;
   self->creator.own_problems = (samples + each - 1) / each;

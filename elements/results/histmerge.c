@@ -93,6 +93,7 @@ pass_on_integral (const Merger *self, GstMcTable *table)
 
   if (self->integral.count > 0) {
     estimate = mc_integral_totals_estimate (&self->integral);
+    gst_mc_counters_set_text (&table->counters, "error_method", mc_integral_error_method (&self->integral));
     table->memo = gst_mc_memo_new ("integral", &self->integral, sizeof self->integral);
   } else if (!gst_structure_get_double (facts, "integral", &estimate.value)
              || !gst_structure_get_double (facts, "integral_error", &estimate.error)) {

@@ -2,6 +2,7 @@
 #include "config.h"
 #include "elements/base/shard.h"
 #include "elements/base/stage.h"
+#include "elements/formats/h5result.h"
 #include "elements/formats/version.h"
 #include "elements/results/progress.h"
 
@@ -165,12 +166,42 @@ take_remainder (GstMcSink *sink, GError **error)
          || take (sink, gst_mc_table_of (remainder), error);
 }
 
+/* A name that only seemed to hold the shard's number. */
+static gboolean
+check_no_other_shard (const GstMcSink *sink, GError **error)
+{
+  const GstMcSchema *own = &sink->schema;
+  g_auto (GstMcSchema) found = { 0 };
+  g_auto (GstMcSchema) problem = { 0 };
+  g_autoptr (GstMcH5Result) earlier = gst_mc_schema_count (own, "shards") > 1
+                                          ? gst_mc_h5_result_open (sink->path, own->kind, &found, &problem, NULL)
+                                          : NULL;
+
+  return earlier == NULL || !g_str_equal (gst_mc_schema_text (&found, "job"), gst_mc_schema_text (own, "job"))
+         || gst_mc_schema_count (&found, "shards") != gst_mc_schema_count (own, "shards")
+         || gst_mc_schema_count (&found, "shard") == gst_mc_schema_count (own, "shard")
+         || mc_fail (error, MC_ERROR_SETTING, "%s holds another shard of this job; put %%d in its name", sink->path);
+}
+
+/* A dataset has as many rows for every problem. */
+static gboolean
+check_not_ragged (const GstMcSink *sink, GError **error)
+{
+  return sink->schema.kind != GST_MC_TABLE || sink->output.hdf5 == NULL || sink->output.problems <= 1
+         || sink->next_unit == gst_mc_schema_count (&sink->schema, "samples_per_problem")
+         || mc_fail (
+             error, MC_ERROR_INPUT,
+             "the last problem has fewer rows than the others, as in a partial file; finish that run, or write text");
+}
+
 static gboolean
 publish (GstMcSink *sink, gboolean complete, GError **error)
 {
   const GstMcInfo *info = gst_mc_info_of (sink);
   GstMcSchema *schema = &sink->schema;
 
+  if (complete && !(check_no_other_shard (sink, error) && check_not_ragged (sink, error)))
+    return FALSE;
   if (info->finish != NULL && !info->finish (sink, error))
     return FALSE;
   gst_mc_settings_record (sink, info->name, TRUE, schema);
@@ -264,7 +295,8 @@ describe (GstMcSink *sink, GstEvent *event, GError **error)
   gst_event_parse_caps (event, &caps);
   if (sink->has_ended || sink->is_described)
     return TRUE;
-  if (!gst_mc_schema_from_caps (&sink->schema, caps, info->takes, error) || !open_for_shard (sink, error))
+  if (!gst_mc_schema_from_caps (&sink->schema, caps, info->takes, error) || !open_for_shard (sink, error)
+      || !check_no_other_shard (sink, error))
     return FALSE;
   sink->first_unit = gst_mc_schema_count (&sink->schema, "first_sample");
   sink->output.problems = MAX (1, gst_mc_schema_count (&sink->schema, "problems"));

@@ -108,3 +108,11 @@ mc_integral_totals_estimate (const McIntegralTotals *totals)
                                .is_doubtful =
                                    totals->largest > 0 ? is_lopsided : totals->is_constant == 0 && volume != 0 };
 }
+
+const char *
+mc_integral_error_method (const McIntegralTotals *totals)
+{
+  if (isnan (mc_integral_totals_estimate (totals).error))
+    return "none";
+  return totals->scrambles > 0 ? "scrambles" : "samples";
+}

@@ -30,6 +30,9 @@ typedef struct {
 
 McIntegralEstimate mc_integral_totals_estimate (const McIntegralTotals *totals);
 
+/* Where the error comes from: samples, scrambles or none. */
+const char *mc_integral_error_method (const McIntegralTotals *totals);
+
 double mc_groups_total (const double groups[MC_MAX_SCRAMBLES]);
 
 G_END_DECLS

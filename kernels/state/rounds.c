@@ -62,11 +62,14 @@ add_step (McPlanner *planner, McStepKind kind, guint64 pattern, guint64 controls
 static double complex
 set_value (const McPlanner *planner, McStep *step, gsize which, double complex value)
 {
-  if (planner->type == MC_COMPLEX128)
-    return CMPLX (step->values.doubles[2 * which] = creal (value), step->values.doubles[2 * which + 1] = cimag (value));
+  if (planner->type == MC_COMPLEX128) {
+    step->values.doubles[2 * which] = creal (value);
+    step->values.doubles[2 * which + 1] = cimag (value);
+    return value;
+  }
   step->values.singles[2 * which] = (float) creal (value);
   step->values.singles[2 * which + 1] = (float) cimag (value);
-  return CMPLX (step->values.singles[2 * which], step->values.singles[2 * which + 1]);
+  return step->values.singles[2 * which] + I * step->values.singles[2 * which + 1];
 }
 
 static void

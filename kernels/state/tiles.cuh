@@ -41,7 +41,7 @@ static __global__ void __launch_bounds__ (1 << (TILE_QUBITS - MC_REGISTER_QUBITS
 }
 
 static gboolean
-run_tiles (const McDevice *device, const McPass *pass, gsize count, double, GError **error)
+run_tiles (const McDevice *device, const McPass *pass, gsize count, double /* cost */, GError **error)
 {
   return mc_launch (device, tile_kernel, count, 1 << (pass->tile_qubits - MC_REGISTER_QUBITS),
                     sizeof (McAmplitudes) << pass->tile_qubits, error, *pass);

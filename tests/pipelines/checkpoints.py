@@ -1,4 +1,4 @@
-"""Runs that are killed, interrupted or out of room lose nothing. MC_TEST_KILLS asks for more kills than the usual few."""
+"""Runs that are killed, interrupted or out of room lose nothing. MC_TEST_KILLS asks for more than a few kills."""
 
 import os
 import random
@@ -40,7 +40,9 @@ def start(line, *options):
 
 def end(process, how):
     process.send_signal(how)
-    process.said += process.communicate(timeout=120)[0]
+    process.wait(120)
+    with process.stdout:
+        process.said += process.stdout.read()
     return process
 
 
@@ -50,7 +52,7 @@ def checkpoints(location="out.h5"):
 
 def wait_until(condition, process):
     while not condition():
-        assert process.poll() is None, process.said + process.communicate()[0]
+        assert process.poll() is None, process.said + process.stdout.read()
         time.sleep(0.005)
 
 
@@ -96,7 +98,8 @@ def test_kills_at_random_moments():
     lines = {name: line_of(name, size, "threads=1") for name in JOBS} | {
         "permanent": "matrixsrc location=m.npy threads=1 ! ryser ! h5sink",
         "orbits": f"census k={16 if size == 1 else 10} threads=1 ! histsink",
-        "rounds": "isingsrc chimera=4x4 ! annealer stop-at-target=true target=-1e9 reads=900 batch=50 threads=1 ! h5sink",
+        "rounds": "isingsrc chimera=4x4 ! annealer stop-at-target=true target=-1e9 reads=900 batch=50 threads=1"
+        " ! h5sink",
     }
     if os.environ["GST_MC_DEVICE"] == "cuda":
         lines = {name: line_of(name, 1, f"batch={int(JOBS[name][1]) // 2000}") for name in JOBS}
@@ -213,6 +216,13 @@ def test_endless_runs_end_with_control_c():
         assert end(process, signal.SIGINT).returncode == 0, process.said
         assert attribute("complete") == attribute("stopped_early") == 1 and os.listdir() == ["out.h5"]
         assert attribute("samples") == attribute("samples_per_problem") > 0
+
+
+def test_a_partial_table_is_not_padded_into_a_whole_one():
+    refused(
+        "unitarysrc count=3 ! modesampler samples=10 batch=4 ! identity error-after=5 ! h5sink location=a.h5", "Failed"
+    )
+    refused("h5src location=a.h5.partial ! h5sink location=out.h5", "fewer rows than the others")
 
 
 def test_a_full_disk():

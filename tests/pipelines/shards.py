@@ -98,12 +98,18 @@ def test_counts_past_doubles_stay_exact():
 
 
 def test_a_table_is_split_again():
-    run("unitarysrc count=2 ! modesampler samples=999 ! h5sink location=rows.h5")
-    line = "h5src location=rows.h5 {shard} ! gather ! ryser ! bmcteweight ! histreduce ! histsink"
-    run(f"{line.format(shard='')} location=whole.h5")
-    run_shards(line, 4)
-    run(MERGE)
-    assert_same("whole.h5", "out.h5")
+    for source, stages in (
+        ("unitarysrc count=2 ! modesampler samples=999", "gather ! ryser ! bmcteweight !"),
+        ("unitarysrc ! bosonsampler samples=99 ! bosonprob", ""),
+        ("isingsrc chimera=1x1 ! annealer target=0", ""),
+        ("subsetsrc k=3 ! gf2classify", ""),
+    ):
+        run(f"{source} ! h5sink location=rows.h5")
+        line = f"h5src location=rows.h5 {{shard}} ! {stages} histreduce ! histsink"
+        run(f"{line.format(shard='')} location=whole.h5")
+        run_shards(line, 4)
+        run(MERGE)
+        assert_same("whole.h5", "out.h5")
 
 
 def under(variables, line):
@@ -116,7 +122,8 @@ def test_auto_reads_the_launchers():
     line = f"{SMALL} shard=auto ! histsink location=part-%03d.h5"
     for variables, shard, shards in (
         (
-            "OMPI_COMM_WORLD_RANK=2 OMPI_COMM_WORLD_SIZE=5 OMPI_COMM_WORLD_LOCAL_RANK=2 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1",
+            "OMPI_COMM_WORLD_RANK=2 OMPI_COMM_WORLD_SIZE=5 OMPI_COMM_WORLD_LOCAL_RANK=2"
+            " SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1",
             2,
             5,
         ),
@@ -140,6 +147,8 @@ def test_shards_that_would_share_a_file():
     for location in ("part-005.h5", "5/out.h5", "%s%n%d.h5"):
         run(f"{SMALL} shard=5/8 ! histsink location={location}")
     assert os.path.exists("%s%n5.h5")
+    run(f"{SMALL} shard=0/2 ! histsink location=run-0.1.h5")
+    refused(f"{SMALL} shard=1/2 ! histsink location=run-0.1.h5", "holds another shard of this job")
 
 
 def test_what_cannot_be_split():

@@ -61,7 +61,8 @@ def test_norm_dot_and_add():
         mask, bits = random_outcome(rng, qubits)
         run(
             f"{saved('a', a)} ! tee name=a {saved('b', b)} ! tee name=b"
-            f" a. ! statenorm ! h5sink location=whole.h5 a. ! statenorm mask={mask} bits={bits} ! h5sink location=part.h5"
+            f" a. ! statenorm ! h5sink location=whole.h5"
+            f" a. ! statenorm mask={mask} bits={bits} ! h5sink location=part.h5"
             " a. ! statedot name=dot ! h5sink location=dot.h5 b. ! dot."
             f" a. ! stateadd name=sum factor=2j ! {SINK} b. ! sum.other"
         )
@@ -187,7 +188,8 @@ def test_states_move_between_devices():
     state = random_state(np.random.default_rng(7), 21)
     for first, second in (("cpu", "cuda"), ("cuda", "cpu")):
         run(
-            f"{saved('a', state)} device={first} ! statedot name=d ! {SINK} statesrc location=a.npy device={second} ! d."
+            f"{saved('a', state)} device={first} ! statedot name=d ! {SINK}"
+            f" statesrc location=a.npy device={second} ! d."
         )
         assert np.allclose(read("table/dot"), 1, rtol=0, atol=1e-14) and attribute("device").startswith(first)
 

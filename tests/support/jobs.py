@@ -6,7 +6,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-# {work} is scaled by the test, and {shard} is the creator's setting. The number is the work for about a second of one core.
+# {work} is scaled by the test, and {shard} is the creator's setting. The number is about a second's work for a core.
 JOBS = {
     "bmcte": ("unitarysrc ! bmctefused samples={work} bins=pair {shard} ! histsink", 2e7),
     "patterns": ("unitarysrc modes=7 count=3 ! bmctefused p=4 samples={work} bins=pattern {shard} ! histsink", 5e6),
@@ -16,7 +16,8 @@ JOBS = {
     ),
     "problems": ("unitarysrc modes=60 count=30 ! bmctefused p=3 samples={work} bins=pair {shard} ! histsink", 2e6),
     "exact": (
-        "unitarysrc modes=20 count=2 ! bosonsampler p=9 min-detected=7 transmission=0.8 samples={work} {shard} ! h5sink",
+        "unitarysrc modes=20 count=2 ! bosonsampler p=9 min-detected=7 transmission=0.8 samples={work} {shard}"
+        " ! h5sink",
         2e5,
     ),
     "reads": ("isingsrc location=model.json ! annealer reads={work} sweeps=300 target=-60 {shard} ! h5sink", 4e4),
@@ -31,7 +32,8 @@ JOBS = {
     ),
     "census": ("census k=12 start=1e9 end={end} {shard} ! histsink", 7e8),
     "shots": (
-        "statesrc location=state.npy ! statemeasure qubits=1 ! statesampler samples={work} {shard} ! histreduce ! histsink",
+        "statesrc location=state.npy ! statemeasure qubits=1 ! statesampler samples={work} {shard}"
+        " ! histreduce ! histsink",
         1e7,
     ),
 }
