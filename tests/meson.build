@@ -28,7 +28,7 @@ test_options = {'env': test_environment, 'depends': plugins, 'protocol': 'tap', 
 foreach suite, names : {
   'kernels': ['anneal', 'bmcte', 'census', 'permanent', 'random', 'shots', 'tally', 'unitary'],
   'elements': ['buffers'],
-  'pipelines': ['control', 'invariance', 'physics', 'refusals'],
+  'pipelines': ['control', 'cycles', 'invariance', 'physics', 'refusals'],
 }
   foreach name : names
     program = executable(suite + '-' + name, suite / name + '.c', dependencies: support)
