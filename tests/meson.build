@@ -38,7 +38,7 @@ endforeach
 
 # Debian's own Python comes first, since ./dev installs the modules for that one.
 python = find_program('/usr/bin/python3', 'python3')
-foreach name : ['annealing', 'boltzmann', 'census', 'checkpoints', 'circuits', 'examples', 'formats', 'generators', 'integrals',
+foreach name : ['annealing', 'boltzmann', 'census', 'checkpoints', 'circuits', 'examples', 'fixtures', 'formats', 'generators', 'integrals',
   'matrices', 'models', 'patterns', 'sampling', 'shards', 'statefiles', 'states']
   test(name, python, args: files('pipelines' / name + '.py'), suite: 'pipelines', kwargs: test_options)
 endforeach
@@ -48,3 +48,5 @@ tools += executable('elimination', 'benchmarks/elimination.c', 'support/gf2.c', 
   c_args: host_machine.cpu_family() == 'x86_64' ? ['-O3', '-march=native'] : '-O3')
 tools += executable('permanents', 'benchmarks/permanents.c', dependencies: kernels)
 tools += executable('repeat', 'benchmarks/repeat.c', dependencies: base)
+
+subdir('fuzz')
