@@ -1,15 +1,21 @@
-"""Prints the totals of the test runs in the given build folders, and fails if any test did or a folder has none."""
+"""Prints the totals of the test runs in the given build folders and TAP files. Fails if a test did or one has none."""
 
 import json
 import sys
 from pathlib import Path
 
 
+def programs_of(build: Path) -> list[dict[str, str]]:
+    if build.is_file():
+        return [{"stdout": build.read_text(), "result": "OK"}]
+    log = build / "meson-logs" / "testlog.json"
+    return [json.loads(line) for line in log.read_text().splitlines()] if log.exists() else []
+
+
 def main(builds: list[Path]) -> None:
     passed = failed = skipped = 0
     for build in builds:
-        log = build / "meson-logs" / "testlog.json"
-        programs = [json.loads(line) for line in log.read_text().splitlines()] if log.exists() else []
+        programs = programs_of(build)
         failed += not programs
         for program in programs:
             lines = program["stdout"].splitlines()

@@ -236,7 +236,8 @@ take_event (GstMcCreator *creator, GstEvent *taken)
     creator->downstream = gst_mc_load_ask (stage->srcpad, &creator->device);
     return GST_FLOW_OK;
   case GST_EVENT_EOS:
-    return end_run (creator);
+    /* A flush cuts the work short just before it empties the inbox. */
+    return g_atomic_int_get (&stage->flushing) ? GST_FLOW_FLUSHING : end_run (creator);
   default:
     break;
   }
@@ -272,6 +273,9 @@ come_to_rest (GstMcCreator *creator, GstFlowReturn flow)
 {
   GstMcStage *stage = &creator->stage;
 
+  /* An element that is flushing refuses sticky events, which GStreamer passes off as an error. */
+  if (flow != GST_FLOW_EOS && gst_mc_stage_is_abandoned (stage))
+    flow = GST_FLOW_FLUSHING;
   if (flow != GST_FLOW_EOS && flow != GST_FLOW_FLUSHING) {
     g_autoptr (GError) error =
         g_error_new (MC_ERROR, MC_ERROR_OUTPUT, "a later element stopped the stream: %s", gst_flow_get_name (flow));
@@ -365,16 +369,16 @@ chain (GstPad *pad G_GNUC_UNUSED, GstObject *parent, GstBuffer *buffer)
   return gst_mc_inbox_put (&((GstMcCreator *) parent)->inbox, buffer);
 }
 
-static gboolean
+static GstFlowReturn
 sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
   GstMcCreator *creator = (GstMcCreator *) parent;
 
   if (is_flush (event))
-    return flush (creator, event);
+    return flush (creator, event) ? GST_FLOW_OK : GST_FLOW_ERROR;
   if (!GST_EVENT_IS_SERIALIZED (event))
-    return gst_pad_event_default (pad, parent, event);
-  return gst_mc_inbox_put (&creator->inbox, event) == GST_FLOW_OK;
+    return gst_pad_event_default (pad, parent, event) ? GST_FLOW_OK : GST_FLOW_ERROR;
+  return gst_mc_inbox_put (&creator->inbox, event);
 }
 
 /* Nothing may overtake the inbox. */
@@ -519,7 +523,7 @@ constructed (GObject *object)
     return;
   }
   gst_pad_set_chain_function (stage->sinkpad, chain);
-  gst_pad_set_event_function (stage->sinkpad, sink_event);
+  gst_pad_set_event_full_function (stage->sinkpad, sink_event);
   gst_pad_set_query_function (stage->sinkpad, sink_query);
 }
 

@@ -12,13 +12,32 @@ stop_requested (gpointer data)
   return g_atomic_int_get (&stage->flushing) || gst_mc_run_should_stop (stage->run);
 }
 
-static GstState
-top_state (GstMcStage *stage, GstState *pending)
+static GstObject *
+pipeline_of (GstMcStage *stage)
 {
-  g_autoptr (GstObject) top = gst_object_ref (stage);
+  GstObject *top = gst_object_ref (stage);
 
   for (GstObject *parent = NULL; (parent = gst_object_get_parent (top)) != NULL; top = parent)
     gst_object_unref (top);
+  return top;
+}
+
+gboolean
+gst_mc_stage_is_abandoned (GstMcStage *stage)
+{
+  g_autoptr (GstObject) top = pipeline_of (stage);
+
+  GST_OBJECT_LOCK (top);
+  const gboolean stopping = GST_STATE_TARGET (top) < GST_STATE_PAUSED;
+  GST_OBJECT_UNLOCK (top);
+  return stopping || g_atomic_int_get (&stage->flushing);
+}
+
+static GstState
+top_state (GstMcStage *stage, GstState *pending)
+{
+  g_autoptr (GstObject) top = pipeline_of (stage);
+
   GST_OBJECT_LOCK (top);
   const GstState state = GST_STATE (top);
   *pending = GST_STATE_PENDING (top);
@@ -162,7 +181,9 @@ gst_mc_stage_negotiate (GstMcStage *stage, GstCaps *input)
 
   if (!describe (stage, input, &error)) {
     gst_mc_schema_clear (&stage->input);
-    gst_mc_stage_fail (stage, error);
+    /* Without caps the stream cannot go on, so even an interruption ends it here. */
+    if (!g_atomic_int_get (&stage->flushing))
+      gst_mc_report (stage, stage->run, error);
     return FALSE;
   }
   g_autoptr (GstCaps) caps = gst_mc_schema_to_caps (&stage->output);
@@ -358,7 +379,7 @@ chain (GstPad *pad G_GNUC_UNUSED, GstObject *parent, GstBuffer *buffer)
 }
 
 static gboolean
-sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
+take_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
   GstMcStage *stage = (GstMcStage *) parent;
   GstCaps *caps = NULL;
@@ -397,10 +418,24 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
   return gst_pad_event_default (pad, parent, event);
 }
 
+/* A plain FALSE would reach the sender as an error even where the stage is only flushing. */
+static GstFlowReturn
+sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
+{
+  const GstFlowReturn refusal = GST_EVENT_TYPE (event) == GST_EVENT_CAPS ? GST_FLOW_NOT_NEGOTIATED : GST_FLOW_ERROR;
+
+  if (take_event (pad, parent, event))
+    return GST_FLOW_OK;
+  return g_atomic_int_get (&((GstMcStage *) parent)->flushing) ? GST_FLOW_FLUSHING : refusal;
+}
+
 static gboolean
 sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
   GstMcStage *stage = (GstMcStage *) parent;
+
+  if (GST_QUERY_IS_SERIALIZED (query) && GST_PAD_IS_FLUSHING (pad))
+    return FALSE;
   const McDevice *device =
       GST_QUERY_IS_SERIALIZED (query) ? gst_mc_load_answer (query, gst_mc_stage_load (stage)) : NULL;
 
@@ -468,7 +503,7 @@ constructed (GObject *object)
     return;
   GST_PAD_SET_ACCEPT_TEMPLATE (stage->sinkpad);
   gst_pad_set_chain_function (stage->sinkpad, chain);
-  gst_pad_set_event_function (stage->sinkpad, sink_event);
+  gst_pad_set_event_full_function (stage->sinkpad, sink_event);
   gst_pad_set_query_function (stage->sinkpad, sink_query);
 }
 

@@ -67,4 +67,7 @@ gint64 gst_mc_stage_wait_while_paused (GstMcStage *stage); /* gives the microsec
 GstState gst_mc_stage_pipeline_state (GstMcStage *stage);
 void gst_mc_stage_resume (GstMcStage *stage);
 
+/* Whether it is being flushed or the pipeline is being stopped, which later elements learn first. */
+gboolean gst_mc_stage_is_abandoned (GstMcStage *stage);
+
 G_END_DECLS

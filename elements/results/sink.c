@@ -218,10 +218,12 @@ publish (GstMcSink *sink, gboolean complete, GError **error)
   gst_mc_schema_set_text (schema, "software", PACKAGE " " VERSION);
   if (!gst_structure_has_field (schema->facts, "device"))
     gst_mc_schema_set_text (schema, "device", "cpu");
+  /* Until a buffer has arrived, the creator may still be writing the run's times. */
+  const gboolean has_worked = sink->units > sink->resumed;
   if (sink->run != NULL)
-    gst_structure_set (
-        schema->facts, "setup_seconds", G_TYPE_DOUBLE, sink->run->setup_seconds, "seconds", G_TYPE_DOUBLE,
-        sink->units > sink->resumed ? (double) (sink->arrival - sink->run->working_since) / G_USEC_PER_SEC : 0., NULL);
+    gst_structure_set (schema->facts, "setup_seconds", G_TYPE_DOUBLE, has_worked ? sink->run->setup_seconds : 0.,
+                       "seconds", G_TYPE_DOUBLE,
+                       has_worked ? (double) (sink->arrival - sink->run->working_since) / G_USEC_PER_SEC : 0., NULL);
   if (!gst_mc_output_publish (&sink->output, schema->facts, complete, error))
     return FALSE;
   if (complete)
@@ -353,6 +355,13 @@ handle_event (GstBaseSink *base, GstEvent *event)
   return fail (sink, &error);
 }
 
+/* GstBaseSink would hold EOS while paused, and a tee's later branches may need it in order to pause. */
+static GstFlowReturn
+wait_for_nothing (GstBaseSink *base G_GNUC_UNUSED, GstEvent *event G_GNUC_UNUSED)
+{
+  return GST_FLOW_OK;
+}
+
 static gboolean
 handle_query (GstBaseSink *base, GstQuery *query)
 {
@@ -360,7 +369,8 @@ handle_query (GstBaseSink *base, GstQuery *query)
 
   if (GST_QUERY_IS_SERIALIZED (query)) {
     gst_mc_load_answer (query, (GstMcLoad){ .host_seconds = sink->seconds_per_row, .reports = TRUE });
-    if (sink->is_described)
+    /* Unlike buffers and events, queries still reach a pad that has been stopped. */
+    if (!GST_PAD_IS_FLUSHING (base->sinkpad) && sink->is_described)
       gst_mc_resume_answer (query, gst_mc_sink_place (sink), sink->memo);
   }
   return GST_BASE_SINK_CLASS (gst_mc_sink_parent_class)->query (base, query);
@@ -410,6 +420,7 @@ gst_mc_sink_class_init (GstMcSinkClass *class)
   G_OBJECT_CLASS (class)->finalize = finalize;
   GST_ELEMENT_CLASS (class)->change_state = change_state;
   class->event = handle_event;
+  class->wait_event = wait_for_nothing;
   class->query = handle_query;
 }
 

@@ -60,6 +60,8 @@ for type in c64 c128; do
   add "$state ! stateset qubits=1,9 values=01 amplitude=1 ! statecollapse ! stateprob location=bitstrings ! h5sink"
   add "statesrc qubits=2 type=$type ! tee name=t ! stateadd name=s t. ! s. t. ! statedot name=d s. ! d. d. ! h5sink"
 done
+awk 'BEGIN { for (i = 0; i < 24 * 24; i++) printf "%f%s", sin(i * i), i % 24 == 23 ? "\n" : " " }' >matrix.txt
+chains+=("matrixsrc location=matrix.txt shard=1/3 ! ryser ! h5sink location=part-%d.h5")
 add "subsetsrc k=8 start=777 end=9999 ! gf2classify ! histreduce ! histsink"
 add "census k=8 start=777 end=99999 ! histsink"
 
