@@ -202,7 +202,11 @@ process (gpointer element, GstMcTable *table, GError **error)
     return FALSE;
   if (self->current.sums == NULL)
     self->current = (Finished){ gst_mc_table_problem_index (table), mc_sums_new (increment.key_words) };
-  return mc_sums_merge (self->current.sums, &increment, error);
+  if (!mc_sums_merge (self->current.sums, &increment, error))
+    return FALSE;
+  self->sink.held_bytes = self->current.sums->bins * gst_mc_schema_bytes (&self->sink.schema)
+                          * (1 + (self->waiting != NULL ? self->waiting->len : 0));
+  return TRUE;
 }
 
 /* The problem in hand is the last of the list. */

@@ -2,6 +2,8 @@
 
 /* The time between checkpoints, at least, in units of the time that one takes. */
 #define PATIENCE 200
+/* What is expected of one that has not been timed yet. */
+#define MICROSECONDS_PER_BYTE 4e-3
 
 static gpointer
 make_category (gpointer data G_GNUC_UNUSED)
@@ -53,12 +55,10 @@ unpack_counters (GstMcCounters *counters, GVariant *packed)
 }
 
 static void
-schedule (GstMcSink *sink, gint64 began)
+note_time (GstMcSink *sink, gint64 began)
 {
-  const gint64 now = g_get_monotonic_time ();
-  const gint64 least = gst_mc_settings_given (sink, "checkpoint") ? 0 : PATIENCE * (now - began);
-
-  sink->due = now + MAX (least, (gint64) (sink->interval * G_USEC_PER_SEC));
+  sink->last_saved = g_get_monotonic_time ();
+  sink->saving_took = sink->last_saved - began;
 }
 
 void
@@ -82,13 +82,17 @@ gst_mc_sink_checkpoint (GstMcSink *sink)
   }
   GST_CAT_INFO_OBJECT (category (), sink, "saved in %.4f s",
                        (double) (g_get_monotonic_time () - began) / G_USEC_PER_SEC);
-  schedule (sink, began);
+  note_time (sink, began);
 }
 
 void
 gst_mc_sink_checkpoint_if_due (GstMcSink *sink)
 {
-  if (g_get_monotonic_time () >= sink->due)
+  const double waited = (double) (g_get_monotonic_time () - sink->last_saved);
+  const double cost = MAX ((double) sink->saving_took, MICROSECONDS_PER_BYTE * (double) sink->held_bytes);
+
+  if (waited >= sink->interval * G_USEC_PER_SEC
+      && (waited >= PATIENCE * cost || gst_mc_settings_given (sink, "checkpoint")))
     gst_mc_sink_checkpoint (sink);
 }
 
@@ -144,7 +148,7 @@ gst_mc_sink_resume (GstMcSink *sink, GError **error)
   name_checkpoint (sink);
   const gboolean is_loaded =
       gst_mc_checkpoint_load (&sink->checkpoint, &sink->output, &(McStop){ stop_requested, sink }, &state, &failure);
-  schedule (sink, g_get_monotonic_time ());
+  note_time (sink, g_get_monotonic_time ());
   if (is_loaded)
     return state == NULL || unpack (sink, state, error);
   if (!g_error_matches (failure, MC_ERROR, MC_ERROR_INPUT)) {

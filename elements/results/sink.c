@@ -23,7 +23,7 @@ abandon (GstMcSink *sink)
   gst_mc_checkpoint_clear (&sink->checkpoint);
   g_clear_pointer (&sink->memo, g_variant_unref);
   sink->is_described = sink->has_failed_to_save = FALSE;
-  sink->units = sink->resumed = 0;
+  sink->units = sink->resumed = sink->held_bytes = 0;
   sink->last_problem = -1;
   sink->next_unit = 0;
   sink->counters.count = 0;

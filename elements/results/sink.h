@@ -22,7 +22,8 @@ typedef struct {
 
   GstMcCounters counters;
   GVariant *memo;
-  gint64 arrival; /* of the last rows on the host; when `process` ends, unless it says earlier */
+  gsize held_bytes; /* that a checkpoint would have to write, if `process` knows */
+  gint64 arrival;   /* of the last rows on the host; when `process` ends, unless it says earlier */
 
   /*< private >*/
   GstMcRun *run;
@@ -30,7 +31,7 @@ typedef struct {
   guint64 units, first_unit, resumed;
   gint64 last_problem;
   GstMcCheckpoint checkpoint;
-  gint64 due;
+  gint64 last_saved, saving_took;
   gboolean is_described, has_ended, has_played, has_failed_to_save;
 } GstMcSink;
 
