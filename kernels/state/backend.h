@@ -8,7 +8,7 @@
 G_BEGIN_DECLS
 
 /* Kernels take whole chunks of amplitudes, each for a team of threads. A smaller state is padded. */
-#define MC_LEAST_QUBITS 10
+#define MC_LEAST_QUBITS 12
 #define MC_SUM_CHUNK (1 << MC_LEAST_QUBITS)
 
 /* A state of at least MC_LEAST_QUBITS: the one given, or a copy with zeros after it. */

@@ -5,7 +5,7 @@
 #include "kernels/state/backend.h"
 
 /* Loads that are under way at once in each thread, and those of them that are neighbours. */
-#define MC_DEPTH (16 / MC_PART_BYTES)
+#define MC_DEPTH (32 / MC_PART_BYTES)
 #define MC_RUN (MC_TEAM > 1 ? 8 / MC_PART_BYTES : 1)
 #define MC_UPDATE_CHUNK (MC_DEPTH * MC_SPAN)
 

@@ -254,7 +254,7 @@ test_control_c (void)
   interrupt_launch ("-t", "census k=32 ! histsink location=out.h5");
 
   g_autoptr (GString) circuit = g_string_new ("25\n");
-  for (int time = 0; time < 20000; time++)
+  for (int time = 0; time < 200000; time++)
     g_string_append_printf (circuit, "%d c %d rx %d 1\n", time, time % 25, (time * 7 % 24 + 1 + time) % 25);
   g_assert_true (g_file_set_contents ("circuit", circuit->str, -1, NULL));
   interrupt_launch ("-t", "statesrc qubits=25 init=uniform ! statecircuit location=circuit ! h5sink location=out.h5");
