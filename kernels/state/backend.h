@@ -11,7 +11,8 @@ G_BEGIN_DECLS
 #define MC_LEAST_QUBITS 12
 #define MC_SUM_CHUNK (1 << MC_LEAST_QUBITS)
 
-/* A state of at least MC_LEAST_QUBITS: the one given, or a copy with zeros after it. */
+/* A state of at least MC_LEAST_QUBITS: the one given, or a copy with zeros after it. One without amplitudes is not
+ * copied. */
 typedef struct {
   McState state;
   McScratch copy;

@@ -36,7 +36,8 @@ mc_padded_open (McPadded *padded, const McState *state, GError **error)
     return FALSE;
   padded->state.amplitudes = padded->copy.data;
   return mc_device_zero (device, padded->copy.data, mc_state_bytes (&padded->state), error)
-         && mc_device_copy (device, padded->copy.data, state->amplitudes, mc_state_bytes (state), error);
+         && (state->amplitudes == NULL
+             || mc_device_copy (device, padded->copy.data, state->amplitudes, mc_state_bytes (state), error));
 }
 
 gboolean
@@ -57,8 +58,12 @@ update (const McState *state, McUpdateKind kind, McUpdate job, GError **error)
 {
   const McStateBackend *backend = mc_state_backend (state);
   g_auto (McPadded) padded = { 0 };
+  McState before = *state;
 
-  if (!mc_padded_open (&padded, state, error))
+  /* It may never have been filled. */
+  if (kind == MC_UPDATE_SET && job.outcome.mask == 0 && !job.exclude && state->qubits < MC_LEAST_QUBITS)
+    before.amplitudes = NULL;
+  if (!mc_padded_open (&padded, &before, error))
     return FALSE;
   job.amplitudes = padded.state.amplitudes;
   const gsize chunks = ((gsize) 1 << padded.state.qubits) / backend->update_chunk;

@@ -38,8 +38,9 @@ def test_each_kind_is_read_back_and_made_again():
             run(line)
         run(reader.format(FIXTURES / f"v1-{name}.h5") + " location=read.h5")
         expected = "again.h5" if "*" in name else shutil.copy(FIXTURES / f"v1-{name}.h5", "kept.h5")
-        assert_same(arrays_only(expected), "read.h5", but=["inputs/unitary"] * (name == "unitary"))
-        assert_same(expected, "again.h5", but=["inputs/unitary", "table/matrix", "table/permanent", "table/weight"])
+        # Another build or processor rounds differently.
+        assert_same(arrays_only(expected), "read.h5", exact=("table/", "inputs/") * (name == "table"))
+        assert_same(expected, "again.h5", exact=())
 
 
 def test_a_newer_version_is_refused():

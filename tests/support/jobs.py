@@ -72,14 +72,14 @@ def contents(path):
         return found | {f"@{name}": value for name, value in file.attrs.items() if not name.endswith(OF_THE_RUN)}
 
 
-def assert_same(expected, actual, but=()):
-    """Whole numbers and tables exactly, and sums to rounding."""
+def assert_same(expected, actual, but=(), exact=("table/", "inputs/")):
+    """Whole numbers and the groups in `exact` exactly, and the rest to rounding."""
     expected, actual = contents(expected), contents(actual)
     assert set(expected) <= set(actual), set(expected) - set(actual)
     for name, value in expected.items():
         if name in but:
             continue
-        if np.asarray(value).dtype.kind in "fc" and not name.startswith(("table/", "inputs/")):
+        if np.asarray(value).dtype.kind in "fc" and not name.startswith(exact):
             tolerance = 1e-9 * np.max(np.abs(value), initial=0) if name.startswith("sums/") else 0
             assert np.allclose(actual[name], value, rtol=1e-8, atol=tolerance, equal_nan=True), (
                 name,
