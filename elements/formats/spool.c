@@ -10,8 +10,6 @@
 
 #define MOST_LINKS 40
 #define PATTERN ".XXXXXX.partial"
-/* A writer locks its file within this time. */
-#define LEAST_AGE_SECONDS 1
 
 static GSList *claims;
 G_LOCK_DEFINE_STATIC (claims);
@@ -60,9 +58,24 @@ claim (GstMcSpool *spool, GError **error)
 }
 
 static gboolean
-lock (int file)
+lock (int file, int how)
 {
-  return fcntl (file, F_OFD_SETLK, &(struct flock){ .l_type = F_WRLCK }) == 0;
+  return fcntl (file, how, &(struct flock){ .l_type = F_WRLCK }) == 0;
+}
+
+/* Another process may sweep a new file away before it is locked. */
+static int
+create_locked (const char *destination, char **path)
+{
+  struct stat status;
+
+  *path = g_strconcat (destination, PATTERN, NULL);
+  const int file = g_mkstemp_full (*path, O_WRONLY | O_CLOEXEC, 0666);
+  if (file < 0 || !lock (file, F_OFD_SETLKW) || fstat (file, &status) < 0 || status.st_nlink > 0)
+    return file;
+  close (file);
+  g_free (*path);
+  return create_locked (destination, path);
 }
 
 /* Where the file system has no locks, nothing is known to be abandoned. */
@@ -70,12 +83,10 @@ static void
 remove_if_abandoned (const char *path)
 {
   const int file = open (path, O_WRONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
-  struct stat status;
 
   if (file < 0)
     return;
-  if (fstat (file, &status) == 0 && (status.st_size > 0 || time (NULL) - status.st_mtime > LEAST_AGE_SECONDS)
-      && lock (file))
+  if (lock (file, F_OFD_SETLK))
     g_unlink (path);
   close (file);
 }
@@ -113,13 +124,12 @@ gst_mc_spool_open (GstMcSpool *spool, const char *location, GError **error)
   if (!claim (spool, error))
     return FALSE;
   gst_mc_spool_sweep (spool->destination);
-  g_autofree char *path = g_strconcat (spool->destination, PATTERN, NULL);
-  const int file = g_mkstemp_full (path, O_WRONLY | O_CLOEXEC, 0666);
+  g_autofree char *path = NULL;
+  const int file = create_locked (spool->destination, &path);
   if (!check (file, error))
     return FALSE;
   spool->path = g_steal_pointer (&path);
   spool->file = file;
-  lock (file);
   /* A private result stays private. Some file systems have no modes, which is no reason to fail. */
   if (replaces)
     (void) fchmod (file, (earlier.st_mode & 0777) | S_IRUSR | S_IWUSR);
@@ -154,6 +164,15 @@ gst_mc_spool_link (const GstMcSpool *spool, const char *name, GError **error)
 
   g_unlink (next);
   return check (link (spool->path, next), error) && check (g_rename (next, name), error);
+}
+
+void
+gst_mc_spool_unlink (const char *name)
+{
+  g_autofree char *next = g_strconcat (name, ".partial", NULL);
+
+  g_unlink (next);
+  g_unlink (name);
 }
 
 static void

@@ -28,6 +28,9 @@ gboolean gst_mc_spool_sync (const GstMcSpool *spool, GError **error);
 /* Gives the file a second name, in place of whatever had it. */
 gboolean gst_mc_spool_link (const GstMcSpool *spool, const char *name, GError **error);
 
+/* Removes such a name, and what a kill while linking may have left. */
+void gst_mc_spool_unlink (const char *name);
+
 /* Syncs the file and renames it: to the destination if it is complete, and to DESTINATION.partial if not. */
 gboolean gst_mc_spool_publish (GstMcSpool *spool, gboolean complete, GError **error);
 

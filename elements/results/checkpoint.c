@@ -95,6 +95,6 @@ gst_mc_checkpoint_remove (const GstMcCheckpoint *checkpoint)
   if (checkpoint->path == NULL)
     return;
   g_unlink (checkpoint->path);
-  g_unlink (checkpoint->data);
+  gst_mc_spool_unlink (checkpoint->data);
   gst_mc_spool_sweep (checkpoint->path);
 }

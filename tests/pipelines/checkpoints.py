@@ -172,12 +172,17 @@ def test_sinks_at_different_places():
         f" t. ! h5sink location=d{{0}}.csv {OFTEN}"
     )
     run(line.format("whole").replace("sleep-time=3000", ""))
-    kill_after(line.format("").replace("3000", "20000"), lambda: checkpoints("b.h5") and has_rows("c.h5")())
-    run(line.format(""))
-    assert len({attribute("resumed_samples", f"{name}.h5") for name in "abc"} - {0}) > 1
-    for name in "abc":
-        assert_same(f"{name}whole.h5", f"{name}.h5")
-    assert Path("d.csv").read_bytes() == Path("dwhole.csv").read_bytes() and not glob("*.partial")
+    # Now and then the kill finds them all at one place.
+    for _ in range(9):
+        kill_after(line.format("").replace("3000", "20000"), lambda: checkpoints("b.h5") and has_rows("c.h5")())
+        run(line.format(""))
+        for name in "abc":
+            assert_same(f"{name}whole.h5", f"{name}.h5")
+        assert Path("d.csv").read_bytes() == Path("dwhole.csv").read_bytes()
+        assert not glob("*.partial"), os.listdir()
+        if len({attribute("resumed_samples", f"{name}.h5") for name in "abc"} - {0}) > 1:
+            return
+    raise AssertionError("the sinks never resumed at different places")
 
 
 def test_a_stock_sink_gets_every_row():
@@ -223,6 +228,13 @@ def test_a_partial_table_is_not_padded_into_a_whole_one():
         "unitarysrc count=3 ! modesampler samples=10 batch=4 ! identity error-after=5 ! h5sink location=a.h5", "Failed"
     )
     refused("h5src location=a.h5.partial ! h5sink location=out.h5", "fewer rows than the others")
+
+
+def test_what_a_kill_leaves_is_swept():
+    for name in ("out.h5.A1B2C3.partial", "out.h5.mine.partial"):
+        Path(name).touch()
+    run("census k=2 ! histsink location=out.h5")
+    assert sorted(os.listdir()) == ["out.h5", "out.h5.mine.partial"]
 
 
 def test_a_full_disk():
