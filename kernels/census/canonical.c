@@ -1,6 +1,10 @@
 #include "kernels/census/canonical.h"
 
+#if __has_include(<nauty.h>)
 #include <nauty.h>
+#else
+#include <nauty/nauty.h>
+#endif
 #include <string.h>
 
 /* Points, and two hyperplanes for each linear form but 0. */

@@ -1,11 +1,16 @@
 #include "kernels/random/alias.h"
 #include "kernels/random/philox.h"
 
+#if __has_include(<Random123/philox.h>)
 #include <Random123/philox.h>
+#endif
 
 static void
 test_philox_matches_random123 (void)
 {
+#ifndef PHILOX4x32_DEFAULT_ROUNDS
+  g_test_skip ("Random123 is not installed");
+#else
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
 
   for (int trial = 0; trial < 1000; trial++) {
@@ -23,6 +28,18 @@ test_philox_matches_random123 (void)
         g_assert_cmphex (mc_word_of (found.word[word], lane), ==, expected.v[word]);
     }
   }
+#endif
+}
+
+/* Random123's answer for the counter and key 0, for systems that lack it. */
+static void
+test_philox_known_answer (void)
+{
+  const guint32 expected[] = { 0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8 };
+  const McPhilox found = mc_draw ((McStream){ 0 }, 0, 0);
+
+  for (int word = 0; word < 4; word++)
+    g_assert_cmphex (mc_word_of (found.word[word], 0), ==, expected[word]);
 }
 
 static void
@@ -62,6 +79,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/philox-matches-random123", test_philox_matches_random123);
+  g_test_add_func ("/philox-known-answer", test_philox_known_answer);
   g_test_add_func ("/uniform-is-open", test_uniform_is_open);
   g_test_add_func ("/alias-shares", test_alias_shares);
   return g_test_run ();
