@@ -21,13 +21,24 @@ nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cu
 config = configuration_data()
 config.set_quoted('PACKAGE', meson.project_name())
 config.set_quoted('VERSION', meson.project_version())
-config.set10('MC_HAVE_CUDA', nvcc.found())
-config.set('MC_OLDEST_CUDA_ARCHITECTURE', get_option('oldest_gpu'))
 configure_file(output: 'config.h', configuration: config)
+
+# Run paths spare any prefix ldconfig and LD_LIBRARY_PATH. The second is for a GStreamer that is not the system's.
+prefix = get_option('prefix')
+library_folder = prefix / get_option('libdir')
+header_folder = get_option('includedir') / meson.project_name()
+run_paths = []
+foreach folder : [library_folder, gstreamer[0].get_variable('libdir')]
+  if not folder.startswith('/usr/lib') and folder not in run_paths
+    run_paths += folder
+  endif
+endforeach
+installed = {'install': true, 'install_rpath': ':'.join(run_paths)}
 
 subdir('kernels')
 subdir('elements')
 subdir('plugins')
+subdir('sdk')
 tools = []
 if get_option('tests')
   subdir('tests')

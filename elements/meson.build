@@ -51,7 +51,7 @@ base_library = shared_library('gstmontecarlo',
   'formats/textreader.c',
   'formats/textwriter.c',
   'formats/triples.c',
-  dependencies: [kernels, gstreamer, hdf5, jansson, xxhash], version: meson.project_version(), install: true)
+  dependencies: [kernels, gstreamer, hdf5, jansson, xxhash], version: meson.project_version(), kwargs: installed)
 base = declare_dependency(link_with: base_library, dependencies: [kernels, gstreamer])
 
 families = {

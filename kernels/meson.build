@@ -1,3 +1,6 @@
+kernel_config = configure_file(output: 'config.h',
+  configuration: {'MC_HAVE_CUDA': nvcc.found().to_int(), 'MC_OLDEST_CUDA_ARCHITECTURE': get_option('oldest_gpu')})
+
 kernel_sources = files(
   'anneal/chimera.c',
   'anneal/dense.c',
@@ -62,8 +65,14 @@ cuda_sources = any_sources + files('anneal/sweep.cu', 'boson/bmcte.cu', 'histogr
   'permanent/minors.cu', 'permanent/permanent.cu', 'random/fill.cu', 'random/uniformity.cu', 'state/gates_double.cu',
   'state/gates_single.cu')
 
-kernel_dependencies = [glib, libm, dependency('openmp'), dependency('lapacke'),
-  dependency('openblas', 'blas', include_type: 'system'), dependency('nauty', include_type: 'system')]
+blas = dependency('openblas', 'blas', include_type: 'system')
+# conda-forge has no pkg-config files for these two. Its OpenBLAS includes LAPACKE.
+lapacke = dependency('lapacke', method: 'pkg-config', required: not cc.has_function('LAPACKE_zgeqrf', dependencies: blas))
+nauty = dependency('nauty', method: 'pkg-config', include_type: 'system', required: false)
+if not nauty.found()
+  nauty = cc.find_library('nauty', has_headers: 'nauty/nauty.h')
+endif
+kernel_dependencies = [glib, libm, dependency('openmp'), lapacke, blas, nauty]
 
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
@@ -109,5 +118,5 @@ endif
 
 kernels_library = shared_library('mckernels', kernel_sources,
   include_directories: top, dependencies: kernel_dependencies, link_whole: simd_libraries,
-  link_args: '-Wl,--exclude-libs,libcudart_static.a', version: meson.project_version(), install: true)
+  link_args: '-Wl,--exclude-libs,libcudart_static.a:libnauty.a', version: meson.project_version(), kwargs: installed)
 kernels = declare_dependency(link_with: kernels_library, include_directories: top, dependencies: [glib, libm])

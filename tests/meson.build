@@ -37,16 +37,19 @@ foreach suite, names : {
 endforeach
 
 # Debian's own Python comes first, since ./dev installs the modules for that one.
-python = find_program('/usr/bin/python3', 'python3')
+python = find_program(get_option('python') != '' ? get_option('python') : ['/usr/bin/python3', 'python3'])
 foreach name : ['annealing', 'boltzmann', 'census', 'checkpoints', 'circuits', 'examples', 'fixtures', 'formats', 'generators', 'integrals',
   'matrices', 'models', 'patterns', 'sampling', 'shards', 'statefiles', 'states']
   test(name, python, args: files('pipelines' / name + '.py'), suite: 'pipelines', kwargs: test_options)
 endforeach
 
-tools += executable('baseline', 'benchmarks/baseline.c', dependencies: kernels, c_args: '-O3')
+if cc.has_header('Random123/philox.h')
+  tools += executable('baseline', 'benchmarks/baseline.c', dependencies: kernels, c_args: '-O3')
+endif
 tools += executable('elimination', 'benchmarks/elimination.c', 'support/gf2.c', dependencies: kernels,
   c_args: host_machine.cpu_family() == 'x86_64' ? ['-O3', '-march=native'] : '-O3')
 tools += executable('permanents', 'benchmarks/permanents.c', dependencies: kernels)
 tools += executable('repeat', 'benchmarks/repeat.c', dependencies: base)
 
+test('tutorial', python, args: files('install/tutorial.py'), suite: 'install', kwargs: test_options)
 subdir('fuzz')

@@ -100,11 +100,11 @@ install_table (GObjectClass *class, const GstMcSetting *table, gsize offset)
 }
 
 void
-gst_mc_settings_install (GObjectClass *class, const GstMcSetting *table)
+gst_mc_settings_install (GObjectClass *klass, const GstMcSetting *table)
 {
-  class->set_property = set_property;
-  class->get_property = get_property;
-  install_table (class, table, 0);
+  klass->set_property = set_property;
+  klass->get_property = get_property;
+  install_table (klass, table, 0);
 }
 
 gboolean

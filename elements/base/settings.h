@@ -42,7 +42,7 @@ typedef struct GstMcSetting {
 #define GST_MC_SEED_SETTING(type)                                                                                      \
   GST_MC_SETTING ("seed", GST_MC_COUNT, type, seed, "0", "Decides every random draw", .most = G_MAXUINT64)
 
-void gst_mc_settings_install (GObjectClass *class, const GstMcSetting *table);
+void gst_mc_settings_install (GObjectClass *klass, const GstMcSetting *table);
 
 /* Checks every setting and stores its value. */
 gboolean gst_mc_settings_apply (gpointer element, GError **error);

@@ -2,7 +2,7 @@
  * compiled once per instruction set and fills one copy each time, and its .cu file fills one more. */
 #pragma once
 
-#include "config.h"
+#include "kernels/config.h"
 #include "kernels/core/device.h"
 
 #define MC_DECLARE_BACKENDS(type, family)                                                                              \

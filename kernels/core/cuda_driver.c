@@ -1,5 +1,5 @@
 #include "kernels/core/cuda_driver.h"
-#include "config.h"
+#include "kernels/config.h"
 #include "kernels/core/driver.h"
 
 #include <stdatomic.h>

@@ -1,4 +1,4 @@
-#include "config.h"
+#include "kernels/config.h"
 #include "kernels/core/driver.h"
 
 #include <string.h>
