@@ -90,6 +90,9 @@ endforeach
 
 if nvcc.found()
   toolkit = fs.parent(fs.parent(run_command('readlink', '-f', nvcc.full_path(), check: true).stdout().strip()))
+  # conda-forge keeps the headers only there.
+  target = toolkit / 'targets' / (host_machine.cpu_family() == 'x86_64' ? 'x86_64-linux' : 'sbsa-linux')
+  toolkit = fs.is_dir(target) ? target : toolkit
   kernel_sources += files('core/cuda_driver.c')
   # The static runtime lets the library load on machines with no CUDA at all.
   kernel_dependencies += [

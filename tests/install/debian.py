@@ -42,30 +42,25 @@ def installed_package():
 
 @functools.cache
 def clone():
-    """Gives its build folder."""
-    output_of("git", "clone", "--quiet", TOP.as_uri(), SCRATCH / "clone")
-    output_of("meson", "setup", "-Dcuda=disabled", "-Dtests=false", SCRATCH / "build", SCRATCH / "clone")
-    return SCRATCH / "build"
+    """Without CUDA, which the package has covered and which takes long."""
+    source = SCRATCH / "clone"
+    options = [*os.getenv("GST_MC_SETUP", "").split(), "-Dcuda=disabled", "-Dtests=false"]
+    output_of("git", "clone", "--quiet", TOP.as_uri(), source)
+    output_of("meson", "setup", *options, source / "build", source)
+    return source
 
 
 @contextlib.contextmanager
 def installed_clone(user, *options):
-    """The build and its source are out of reach meanwhile."""
-    build = clone()
-    os.environ["HOME"], home = user.variables["HOME"], os.environ["HOME"]
-    try:
-        output_of("meson", "setup", "--reconfigure", *options, build, SCRATCH / "clone")
-    finally:
-        os.environ["HOME"] = home
+    """The clone and its build are out of reach meanwhile."""
+    build = clone() / "build"
+    output_of("env", f"HOME={user.variables['HOME']}", "meson", "setup", "--reconfigure", *options, build, clone())
     output_of("meson", "install", "-C", build)
-    folders = [build, SCRATCH / "clone"]
-    for folder in folders:
-        folder.rename(folder.with_suffix(".away"))
+    away = clone().rename(SCRATCH / "away")
     try:
         yield
     finally:
-        for folder in folders:
-            folder.with_suffix(".away").rename(folder)
+        away.rename(clone())
         output_of("ninja", "-C", build, "uninstall")
 
 
