@@ -83,9 +83,10 @@ def test_package_has_gpu_code_and_needs_no_driver():
         )
         assert "libmckernels" in needs and not re.search("cuda|nvidia|not found", needs)
         has_code = ".nv_fatbin" in output_of("readelf", "--sections", SYSTEM_PLUGINS.parent / "libmckernels.so")
-        assert has_code == (shutil.which("nvcc") is not None and "cuda=disabled" not in os.getenv("GST_MC_SETUP", ""))
+        has_nvcc = any(map(shutil.which, ["nvcc", "/usr/local/cuda/bin/nvcc"]))
+        assert has_code == (has_nvcc and "cuda=disabled" not in os.getenv("GST_MC_SETUP", ""))
         result = User().attempt("gst-launch-1.0 -q rngsrc device=cuda ! fakesink")
-        assert result.returncode == 0 or (result.returncode > 0 and "CUDA" in result.stderr), result
+        assert result.returncode == 0 or (result.returncode > 0 and "device=cuda: " in result.stderr), result
 
 
 def test_package_can_be_extended():

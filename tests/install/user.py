@@ -40,14 +40,14 @@ class User:
 
 
 def plugin_of(user, element, launcher=""):
-    return Path(re.search(r"Filename +(.*)", user.run(f"{launcher} gst-inspect-1.0 {element}"))[1])
+    return Path(re.search(r"Filename +(.*)", user.run(f"{launcher} gst-inspect-1.0 {element}"))[1]).resolve()
 
 
 def check_headline(user, folder):
     user.run("gst-launch-1.0 unitarysrc ! bmctefused p=6 ! histsink location=out.h5")
     exact = (abs(read("inputs/unitary")[:, :6]) ** 2).sum(1)
     assert attribute("complete") == 1 and (abs(read("histogram/value") - exact) < 5 * read("histogram/error")).all()
-    assert plugin_of(user, "bmctefused").parent == Path(folder)
+    assert plugin_of(user, "bmctefused").parent == folder.resolve()
 
 
 def check_headers(user):
