@@ -51,5 +51,7 @@ tools += executable('elimination', 'benchmarks/elimination.c', 'support/gf2.c', 
 tools += executable('permanents', 'benchmarks/permanents.c', dependencies: kernels)
 tools += executable('repeat', 'benchmarks/repeat.c', dependencies: base)
 
+# Only tests/install runs these two. They are here to be linted and held to the project's warnings.
+static_library('extend', '../pipelines/extend/diphoton.c', '../pipelines/extend/permanent.c', dependencies: base)
 test('tutorial', python, args: files('install/tutorial.py'), suite: 'install', kwargs: test_options)
 subdir('fuzz')
