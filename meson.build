@@ -34,4 +34,4 @@ if get_option('tests')
 endif
 
 # What ./dev builds before it runs a command.
-alias_target('programs', plugins, tools)
+alias_target('programs', plugins, typelib, tools)

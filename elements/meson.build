@@ -4,6 +4,7 @@ xxhash = dependency('libxxhash', version: '>= 0.8', include_type: 'system')
 
 # One library for all plugins, so that they share their types and the lock around HDF5.
 base_library = shared_library('gstmontecarlo',
+  'base/app.c',
   'base/bin.c',
   'base/bins.c',
   'base/column.c',
@@ -12,8 +13,10 @@ base_library = shared_library('gstmontecarlo',
   'base/inbox.c',
   'base/info.c',
   'base/job.c',
+  'base/launchline.c',
   'base/load.c',
   'base/memory.c',
+  'base/meter.c',
   'base/pair.c',
   'base/pausing.c',
   'base/reducer.c',
@@ -25,6 +28,9 @@ base_library = shared_library('gstmontecarlo',
   'base/slices.c',
   'base/stage.c',
   'base/table.c',
+  'base/terminal.c',
+  'base/watching.c',
+  'formats/arraysource.c',
   'formats/bitstrings.c',
   'formats/blocked.c',
   'formats/circuitfile.c',
@@ -53,6 +59,16 @@ base_library = shared_library('gstmontecarlo',
   'formats/triples.c',
   dependencies: [kernels, gstreamer, hdf5, jansson, xxhash], version: meson.project_version(), install: true)
 base = declare_dependency(link_with: base_library, dependencies: [kernels, gstreamer])
+
+# The scanner runs a program that it builds, which the sanitizers' runtime would have to come first in.
+introspection = get_option('introspection').disable_auto_if(get_option('b_sanitize') != 'none')
+typelib = []
+if dependency('gobject-introspection-1.0', required: introspection).found()
+  typelib = import('gnome').generate_gir(base_library, sources: ['base/app.c', 'base/app.h'],
+    namespace: 'GstMc', nsversion: '1.0', identifier_prefix: 'GstMc', symbol_prefix: 'gst_mc', includes: 'Gst-1.0',
+    header: 'elements/base/app.h', include_directories: top, link_with: kernels_library,
+    extra_args: '--quiet', fatal_warnings: get_option('werror'), install: true)
+endif
 
 families = {
   'anneal': files(

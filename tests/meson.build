@@ -11,7 +11,12 @@ test_environment = environment({
   'MC_TEST_DATA': get_option('data'),
   'PYTHONPATH': meson.current_source_dir() / 'support',
   'PYTHONDONTWRITEBYTECODE': '1',
+  'GST_MC_BUILD': meson.project_build_root(),
 })
+test_environment.prepend('GI_TYPELIB_PATH', meson.project_build_root() / 'elements')
+test_environment.prepend('LD_LIBRARY_PATH', meson.project_build_root() / 'elements')
+embedding = executable('embed', '../pipelines/embed.c', dependencies: base)
+tools += embedding
 if instrumented
   # The stock scanner cannot load instrumented plugins.
   test_environment.set('GST_REGISTRY_FORK', 'no')
@@ -23,12 +28,12 @@ if instrumented
   test_environment.set('G_SLICE', 'always-malloc')
 endif
 # One at a time: each uses every core, and some check how soon a run stops.
-test_options = {'env': test_environment, 'depends': plugins, 'protocol': 'tap', 'timeout': 1200, 'is_parallel': false}
+test_options = {'env': test_environment, 'depends': [plugins, typelib, embedding], 'protocol': 'tap', 'timeout': 1200, 'is_parallel': false}
 
 foreach suite, names : {
   'kernels': ['anneal', 'bmcte', 'census', 'permanent', 'random', 'shots', 'tally', 'unitary'],
-  'elements': ['buffers'],
-  'pipelines': ['control', 'cycles', 'invariance', 'physics', 'refusals'],
+  'elements': ['arrays', 'buffers'],
+  'pipelines': ['control', 'cycles', 'invariance', 'physics', 'progress', 'refusals'],
 }
   foreach name : names
     program = executable(suite + '-' + name, suite / name + '.c', dependencies: support)
@@ -38,8 +43,8 @@ endforeach
 
 # Debian's own Python comes first, since ./dev installs the modules for that one.
 python = find_program('/usr/bin/python3', 'python3')
-foreach name : ['annealing', 'boltzmann', 'census', 'checkpoints', 'circuits', 'examples', 'fixtures', 'formats', 'generators', 'integrals',
-  'matrices', 'models', 'patterns', 'sampling', 'shards', 'statefiles', 'states']
+foreach name : ['annealing', 'boltzmann', 'census', 'checkpoints', 'circuits', 'embedding', 'examples', 'fixtures', 'formats', 'generators', 'integrals',
+  'matrices', 'models', 'patterns', 'sampling', 'shards', 'statefiles', 'states', 'watching']
   test(name, python, args: files('pipelines' / name + '.py'), suite: 'pipelines', kwargs: test_options)
 endforeach
 
@@ -47,6 +52,6 @@ tools += executable('baseline', 'benchmarks/baseline.c', dependencies: kernels, 
 tools += executable('elimination', 'benchmarks/elimination.c', 'support/gf2.c', dependencies: kernels,
   c_args: host_machine.cpu_family() == 'x86_64' ? ['-O3', '-march=native'] : '-O3')
 tools += executable('permanents', 'benchmarks/permanents.c', dependencies: kernels)
-tools += executable('repeat', 'benchmarks/repeat.c', dependencies: base)
+tools += executable('player', 'benchmarks/player.c', dependencies: base)
 
 subdir('fuzz')

@@ -90,6 +90,7 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
 
   if (!describe_model (&self->creator.stage.input, &self->model, error))
     return FALSE;
+  self->creator.time_limit = self->effort.time_limit;
   gst_mc_creator_plan (&self->creator, self->effort.reads, 10. * (double) self->model.variables);
   self->end = self->creator.units;
   if (self->creator.shard.count > 1 && gst_mc_effort_may_end_early (&self->effort))
@@ -105,16 +106,6 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
          && gst_mc_schema_add (schema, (GstMcColumn){ .name = "objective", .type = MC_FLOAT64 }, error)
          && (!gst_mc_effort_may_end_early (&self->effort)
              || gst_mc_schema_add (schema, (GstMcColumn){ .name = "sweeps", .type = MC_INT64 }, error));
-}
-
-/* A wave may last for hours, so it also pauses where it could stop. */
-static gboolean
-stop_requested (gpointer element)
-{
-  GstMcStage *stage = element;
-
-  gst_mc_stage_wait_while_paused (stage);
-  return !mc_may_continue (&stage->stop, NULL);
 }
 
 static void
@@ -224,7 +215,9 @@ work_ahead (gpointer element, guint64 first, guint64 *ready, GError **error)
     if (wave->reads == 0)
       break;
     self->energies = g_renew (double, self->energies, wave->reads);
-    if (!mc_solver_run (self->solver, wave, self->energies, &(McStop){ stop_requested, self }, error))
+    const McStop stop = gst_mc_stage_watch (&self->creator.stage, self->creator.problems_done, (double) wave->first,
+                                            (double) wave->reads);
+    if (!mc_solver_run (self->solver, wave, self->energies, &stop, error))
       return FALSE;
     const double seconds = (double) (g_get_monotonic_time () - now) / G_USEC_PER_SEC;
     gst_mc_effort_learn (&self->effort, self->solver, wave, seconds);

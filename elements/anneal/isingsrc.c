@@ -3,8 +3,7 @@
  *   gst-launch-1.0 isingsrc chimera=4x4 ! annealer ! h5sink location=reads.h5
  */
 #include "elements/anneal/elements.h"
-#include "elements/base/creator.h"
-#include "elements/formats/matrixfile.h"
+#include "elements/formats/arraysource.h"
 #include "elements/formats/modelfile.h"
 #include "kernels/anneal/chimera.h"
 
@@ -14,8 +13,8 @@ static const char *const sense_names[] = { "min", "max", NULL };
 static const char *const distribution_names[] = { "uniform", "normal", "bimodal", NULL };
 
 typedef struct {
-  GstMcCreator creator;
-  const char *location, *size;
+  GstMcArraySource source;
+  const char *size;
   int kind, sense;
   guint64 seed;
   McChimera chimera;
@@ -23,8 +22,7 @@ typedef struct {
 } Source;
 
 static const GstMcSetting settings[] = {
-  GST_MC_SETTING ("location", GST_MC_TEXT, Source, location, NULL,
-                  "A file of triples, or in the format of qbsolv, dimod, MatrixMarket or NumPy"),
+  GST_MC_ARRAY_LOCATION_SETTING ("A file of triples, or in the format of qbsolv, dimod, MatrixMarket or NumPy"),
   GST_MC_SETTING ("problem", GST_MC_CHOICE, Source, kind, NULL, "What the numbers mean, where the file does not say",
                   .choices = mc_model_names),
   GST_MC_SETTING ("sense", GST_MC_CHOICE, Source, sense, NULL,
@@ -64,7 +62,7 @@ start (gpointer element, GError **error)
   Source *self = element;
 
   self->chimera.seed = self->seed;
-  if ((self->location == NULL) == (self->size == NULL))
+  if (gst_mc_array_source_reads (&self->source) == (self->size != NULL))
     return mc_fail (error, MC_ERROR_SETTING, "set either location or chimera");
   if (self->size != NULL)
     return parse_size (self->size, &self->chimera, error);
@@ -75,7 +73,7 @@ start (gpointer element, GError **error)
 }
 
 static gboolean
-make_chimera (const Source *self, GstMcModelFile *file, GError **error)
+make_chimera (Source *self, GstMcModelFile *file, GError **error)
 {
   const guint terms = mc_chimera_terms (&self->chimera);
 
@@ -90,19 +88,27 @@ make_chimera (const Source *self, GstMcModelFile *file, GError **error)
 }
 
 static gboolean
+read_model (Source *self, GstMcModelFile *file, GError **error)
+{
+  if (!gst_mc_array_source_is_fed (&self->source))
+    return gst_mc_model_file_read (file, self->source.location, error);
+  g_autoptr (GstMcMatrixFile) array = gst_mc_array_source_open (&self->source, FALSE, error);
+  return array != NULL && gst_mc_model_file_from_array (file, array, error);
+}
+
+static gboolean
 describe (gpointer element, GstMcSchema *schema, GError **error)
 {
   Source *self = element;
   GstMcModelFile *file = &self->file;
 
   gst_mc_model_file_clear (file);
-  gst_mc_model_file_init (file, self->kind, &self->creator.stage.stop);
-  if (self->location == NULL ? !make_chimera (self, file, error)
-                             : !gst_mc_model_file_read (file, self->location, error))
+  gst_mc_model_file_init (file, self->kind, &self->source.creator.stage.stop);
+  if (!(self->size != NULL ? make_chimera : read_model) (self, file, error))
     return FALSE;
 
   const GstMcAxis terms = { "term", file->value->len };
-  gst_mc_creator_plan (&self->creator, 1, 0);
+  gst_mc_creator_plan (&self->source.creator, 1, 0);
   gst_mc_schema_set_text (schema, "problem", mc_model_names[file->kind]);
   gst_mc_schema_set_text (schema, "sense", sense_names[self->sense < 0 ? file->kind == MC_MAXCUT : self->sense]);
   gst_mc_schema_set_real (schema, "offset", file->offset);
@@ -137,7 +143,7 @@ stop (gpointer element)
 const GstMcInfo gst_mc_isingsrc = {
   .name = "isingsrc",
   .summary = "Gives an Ising, QUBO or Max-Cut model, from a file or on a Chimera graph",
-  .base = gst_mc_creator_get_type,
+  .base = gst_mc_array_source_get_type,
   .size = sizeof (Source),
   .gives = GST_MC_PROBLEM,
   .settings = settings,

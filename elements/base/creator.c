@@ -1,5 +1,6 @@
 #include "elements/base/creator.h"
 #include "elements/base/slices.h"
+#include "elements/base/terminal.h"
 
 #define UNHEARD_MILLISECONDS 500
 
@@ -27,6 +28,21 @@ gst_mc_creator_follow (gpointer creator, GError **error G_GNUC_UNUSED)
   return TRUE;
 }
 
+/* Where no sink of ours will. */
+static void
+summarise (GstMcCreator *creator)
+{
+  const GstMcReading reading = gst_mc_meter_read (&creator->stage.run->meter);
+  g_auto (GstMcSchema) result = { 0 };
+
+  gst_mc_schema_derive (&result, &creator->stage.output, GST_MC_TABLE);
+  gst_mc_schema_set_count (&result, "samples",
+                           gst_mc_run_is_complete (creator->stage.run, creator->units_done) ? creator->units_done
+                                                                                            : (guint64) reading.done);
+  gst_mc_schema_set_real (&result, "seconds", reading.seconds);
+  gst_mc_terminal_summarise (gst_mc_info_of (creator)->name, &result);
+}
+
 static GstFlowReturn
 end_run (GstMcCreator *creator)
 {
@@ -47,6 +63,10 @@ end_run (GstMcCreator *creator)
                       gst_event_new_custom (GST_EVENT_CUSTOM_DOWNSTREAM,
                                             gst_structure_new ("mc-end", "complete", G_TYPE_BOOLEAN, complete,
                                                                "stopped-early", G_TYPE_BOOLEAN, early, NULL)));
+  if (complete)
+    gst_mc_meter_finish (&run->meter);
+  if (complete && schema != NULL && schema->kind != GST_MC_PROBLEM && !creator->downstream.reports)
+    summarise (creator);
   /* A stock sink would take the EOS for success. */
   if (!complete && !creator->downstream.reports && creator->stage.output.kind != GST_MC_PROBLEM
       && !gst_mc_run_has_failed (run)) {
@@ -59,10 +79,7 @@ end_run (GstMcCreator *creator)
 static void
 begin_run (GstMcCreator *creator, GstMcRun *parent)
 {
-  GST_OBJECT_LOCK (creator);
-  g_clear_pointer (&creator->stage.run, gst_mc_run_unref);
-  creator->stage.run = gst_mc_run_new (parent);
-  GST_OBJECT_UNLOCK (creator);
+  gst_mc_stage_join (&creator->stage, gst_mc_run_new (parent));
   creator->problems_done = creator->units_done = 0;
   creator->cut_short = FALSE;
 }
@@ -89,6 +106,7 @@ take_event (GstMcCreator *creator, GstEvent *taken)
     if (!gst_mc_stage_negotiate (stage, stage->sinkpad != NULL ? caps : NULL))
       return GST_FLOW_NOT_NEGOTIATED;
     creator->downstream = gst_mc_load_ask (stage->srcpad, &creator->device);
+    gst_mc_creator_plan_meter (creator);
     return GST_FLOW_OK;
   case GST_EVENT_EOS:
     /* A flush cuts the work short just before it empties the inbox. */

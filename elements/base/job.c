@@ -55,7 +55,7 @@ gst_mc_job_extend (GstMcSchema *schema, gpointer element, const McStop *stop, GE
     /* Leaving a setting out can mean more than its default does, as with the annealer's sweeps. */
     g_string_append_printf (words, "\n%s%s", name,
                             gst_mc_settings_given (element, name) || g_str_equal (name, "seed") ? "=" : " unset ");
-    if (gst_mc_settings_find (element, name)->kind != GST_MC_TEXT || g_str_equal (name, "expression")) {
+    if (!gst_mc_settings_find (element, name)->names_file) {
       g_string_append (words, value);
       continue;
     }

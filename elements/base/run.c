@@ -22,6 +22,7 @@ static void
 clear (gpointer run)
 {
   g_clear_pointer (&((GstMcRun *) run)->parent, gst_mc_run_unref);
+  g_mutex_clear (&((GstMcRun *) run)->meter.lock);
 }
 
 void

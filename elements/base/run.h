@@ -2,7 +2,7 @@
  * the same copy, so a request to stop overtakes whatever waits in queues. */
 #pragma once
 
-#include <gst/gst.h>
+#include "elements/base/meter.h"
 
 G_BEGIN_DECLS
 
@@ -14,6 +14,7 @@ typedef struct GstMcRun {
   gint64 working_since; /* monotonic time */
   /* Set before `finished`. */
   guint64 units;
+  GstMcMeter meter;
 } GstMcRun;
 
 GstMcRun *gst_mc_run_new (GstMcRun *parent);

@@ -17,6 +17,9 @@ typedef enum {
   GST_MC_ANY_KIND = 7
 } GstMcKind;
 
+/* The media type of an array that an application feeds to a source. */
+#define GST_MC_ARRAY_TYPE "application/x-mc-array"
+
 /* As many memories as a GstBuffer holds without merging them. */
 #define GST_MC_MAX_COLUMNS 16
 

@@ -229,6 +229,19 @@ gst_mc_settings_given (gpointer element, const char *name)
          && g_object_get_qdata (element, slot_of (property)->typed) != NULL;
 }
 
+void
+gst_mc_settings_list_given (gpointer element, void (*take) (const char *name, const char *text, gpointer data),
+                            gpointer data)
+{
+  g_autofree const Slot **slots = slots_of (element);
+
+  for (const Slot **slot = slots; *slot != NULL; slot++) {
+    const char *text = g_object_get_qdata (element, (*slot)->applied);
+    if (text != NULL && gst_mc_settings_given (element, (*slot)->setting->name))
+      take ((*slot)->setting->name, text, data);
+  }
+}
+
 gboolean
 gst_mc_settings_are_endless (gpointer element)
 {

@@ -26,6 +26,7 @@ typedef struct GstMcSetting {
   const char *blurb;
   guint64 least, most;
   gboolean may_be_endless; /* a count that may be typed as inf, which gives `most` */
+  gboolean names_file;     /* a text that may: the file's contents then decide the result, not its name */
   double low, high;
   const char *const *choices;
   const struct GstMcSetting *members;
@@ -55,6 +56,10 @@ gboolean gst_mc_settings_are_endless (gpointer element);
 
 /* Adds the stored values to the facts, each as PREFIX.SETTING. */
 void gst_mc_settings_record (gpointer element, const char *prefix, gboolean with_defaults, GstMcSchema *schema);
+
+/* Calls back with the name of each setting that the user set, and its text as it was when the element started. */
+void gst_mc_settings_list_given (gpointer element, void (*take) (const char *name, const char *text, gpointer data),
+                                 gpointer data);
 
 /* The entry behind a property. */
 const GstMcSetting *gst_mc_settings_find (gpointer element, const char *name);

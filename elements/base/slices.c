@@ -1,5 +1,7 @@
 #include "elements/base/slices.h"
 
+#include <math.h>
+
 static void
 take_share (GstMcCreator *creator, guint64 units)
 {
@@ -37,6 +39,30 @@ gst_mc_creator_plan (GstMcCreator *creator, guint64 units, double cost)
     gst_mc_schema_set_count (schema, "endless", TRUE);
   gst_mc_schema_set_count (schema, "samples_per_problem",
                            creator->shard.count > units && !creator->shares_rows ? 0 : creator->units - creator->begin);
+}
+
+void
+gst_mc_creator_plan_meter (GstMcCreator *creator)
+{
+  const GstMcSchema *schema = &creator->stage.output;
+  const guint64 problems = MAX (1, gst_mc_schema_count (schema, "problems"));
+  const guint64 each = creator->units - creator->begin;
+  const double total = gst_mc_schema_count (schema, "endless") ? INFINITY : (double) problems * (double) each;
+
+  if (creator->stage.run != NULL && schema->kind == GST_MC_PROBLEM)
+    gst_mc_meter_plan (&creator->stage.run->meter, 0, 1, (double) problems, 0);
+  else if (creator->stage.run != NULL)
+    gst_mc_meter_plan (&creator->stage.run->meter, creator->begin, each, total, creator->time_limit);
+}
+
+/* Problems that go on to another creator are told of as that one's samples. */
+static void
+note_place (GstMcCreator *creator, guint64 problem, guint64 unit)
+{
+  if (creator->stage.output.kind != GST_MC_PROBLEM || creator->downstream.reports)
+    gst_mc_stage_advance (&creator->stage, problem, (double) unit);
+  else
+    gst_mc_meter_advance (&creator->stage.run->meter, problem, (double) unit);
 }
 
 static guint64
@@ -90,6 +116,8 @@ work_on (GstMcCreator *creator, GstBuffer *problem)
     creator->setting_up_since += gst_mc_stage_wait_while_paused (stage);
     if (!mc_may_continue (&stage->stop, NULL))
       break;
+    if (creator->stage.run->working_since == 0)
+      note_place (creator, creator->problems_done, first);
     note_work (creator);
     if (info->work_ahead != NULL && !info->work_ahead (creator, first, &ready, &error))
       flow = gst_mc_stage_fail (stage, error);
@@ -100,6 +128,8 @@ work_on (GstMcCreator *creator, GstBuffer *problem)
     const guint64 room = gst_mc_resume_room (&stage->resume, (GstMcPlace){ creator->problems_done, first + 1 });
     slice = MIN (units_per_slice (creator), MIN (ready - 1, room) + 1);
     flow = gst_mc_stage_process (stage, gst_mc_table_new (&creator->device, problem, first, slice));
+    if (mc_may_continue (&stage->stop, NULL))
+      note_place (creator, creator->problems_done, first + slice);
   }
   return end_problem (creator, flow);
 }
@@ -124,7 +154,10 @@ solve (GstMcCreator *creator, GstBuffer *taken)
   if (creator->stage.output.kind != GST_MC_PROBLEM)
     return work_on (creator, problem);
   note_work (creator);
-  return end_problem (creator, gst_mc_stage_process (&creator->stage, g_steal_pointer (&problem)));
+  note_place (creator, creator->problems_done, 0);
+  const GstFlowReturn flow = gst_mc_stage_process (&creator->stage, g_steal_pointer (&problem));
+  note_place (creator, creator->problems_done, 1);
+  return end_problem (creator, flow);
 }
 
 GstFlowReturn

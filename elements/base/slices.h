@@ -5,3 +5,6 @@
 
 /* Takes over the buffer: a problem or, for a source, an empty one as the signal to begin. */
 G_GNUC_INTERNAL GstFlowReturn gst_mc_creator_work (GstMcCreator *creator, GstBuffer *taken);
+
+/* Once it has described its output. */
+G_GNUC_INTERNAL void gst_mc_creator_plan_meter (GstMcCreator *creator);

@@ -202,6 +202,8 @@ source_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
   GstBuffer *increment = NULL;
 
+  if (GST_QUERY_TYPE (query) == GST_QUERY_POSITION || GST_QUERY_TYPE (query) == GST_QUERY_DURATION)
+    return gst_mc_stage_answer_progress ((GstMcStage *) parent, query);
   if (GST_QUERY_TYPE (query) != GST_QUERY_CUSTOM
       || !gst_structure_has_name (gst_query_get_structure (query), "mc-remainder"))
     return gst_pad_query_default (pad, parent, query);
@@ -296,6 +298,15 @@ gst_mc_stage_process (GstMcStage *stage, GstBuffer *buffer)
 }
 
 void
+gst_mc_stage_join (GstMcStage *stage, GstMcRun *run)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (GST_OBJECT_GET_LOCK (stage));
+
+  g_clear_pointer (&stage->run, gst_mc_run_unref);
+  stage->run = run;
+}
+
+void
 gst_mc_stage_resume (GstMcStage *stage)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&stage->counting);
@@ -328,8 +339,7 @@ take_event (GstPad *pad, GstObject *parent, GstEvent *event)
   switch (GST_EVENT_TYPE (event)) {
   case GST_EVENT_STREAM_START:
     gst_mc_stage_drain (stage);
-    g_clear_pointer (&stage->run, gst_mc_run_unref);
-    stage->run = gst_mc_run_of (event);
+    gst_mc_stage_join (stage, gst_mc_run_of (event));
     break;
   case GST_EVENT_CAPS:
     gst_event_parse_caps (event, &caps);
@@ -395,9 +405,7 @@ stop (GstMcStage *stage)
   gst_mc_schema_clear (&stage->output);
   gst_mc_resume_clear (&stage->resume);
   gst_clear_buffer (&stage->unsent);
-  GST_OBJECT_LOCK (stage);
-  g_clear_pointer (&stage->run, gst_mc_run_unref);
-  GST_OBJECT_UNLOCK (stage);
+  gst_mc_stage_join (stage, NULL);
 }
 
 static GstStateChangeReturn
@@ -467,5 +475,5 @@ static void
 gst_mc_stage_init (GstMcStage *stage)
 {
   g_mutex_init (&stage->counting);
-  stage->stop = (McStop){ stop_requested, stage };
+  stage->stop = (McStop){ stop_requested, stage, NULL };
 }

@@ -26,6 +26,10 @@ typedef struct {
   GMutex counting;   /* guards the reducer and `unsent` */
   GstBuffer *unsent; /* the last increment, until it is known to have gone through */
   gint flushing;
+  struct {
+    guint64 problem;
+    double first, units;
+  } watched;
 } GstMcStage;
 
 typedef GstElementClass GstMcStageClass;
@@ -43,6 +47,12 @@ gboolean gst_mc_stage_collect (GstMcStage *stage, GstMcBins bins, const GstMcSch
 
 /* Called from `describe` by an element that must see all the work in one run. That rules out shards and checkpoints. */
 gboolean gst_mc_stage_keep_order (GstMcSchema *schema, GError **error);
+
+/* For work that takes long between buffers: everything before that place is done. */
+void gst_mc_stage_advance (GstMcStage *stage, guint64 problem, double unit);
+
+/* In place of `stop`, for a long call that does so many units from the first: it also pauses and reports progress. */
+McStop gst_mc_stage_watch (GstMcStage *stage, guint64 problem, double first, double units);
 
 /* Hands the sinks a memo of progress within the unit at a place, and takes it over. */
 void gst_mc_stage_report_progress (GstMcStage *stage, GstMcPlace place, GVariant *memo);
@@ -63,8 +73,10 @@ GstMcLoad gst_mc_stage_load (const GstMcStage *stage);
 GstFlowReturn gst_mc_stage_process (GstMcStage *stage, GstBuffer *buffer);
 GstFlowReturn gst_mc_stage_drain (GstMcStage *stage);
 GstFlowReturn gst_mc_stage_fail (GstMcStage *stage, const GError *error);
+gboolean gst_mc_stage_answer_progress (GstMcStage *stage, GstQuery *query);
 gint64 gst_mc_stage_wait_while_paused (GstMcStage *stage); /* gives the microseconds */
 GstState gst_mc_stage_pipeline_state (GstMcStage *stage);
+void gst_mc_stage_join (GstMcStage *stage, GstMcRun *run); /* takes it over */
 void gst_mc_stage_resume (GstMcStage *stage);
 
 /* Whether it is being flushed or the pipeline is being stopped, which later elements learn first. */

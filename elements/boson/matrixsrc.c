@@ -2,33 +2,27 @@
  *
  *   gst-launch-1.0 matrixsrc location=m.npy ! ryser ! h5sink location=perm.h5
  */
-#include "elements/base/creator.h"
 #include "elements/boson/elements.h"
-#include "elements/formats/matrixfile.h"
+#include "elements/formats/arraysource.h"
 #include "kernels/core/parallel.h"
 #include "kernels/permanent/permanent.h"
 
 typedef struct {
-  GstMcCreator creator;
-  const char *location, *dataset;
+  GstMcArraySource source;
   GstMcMatrixFile *file;
 } Source;
 
 static const GstMcSetting settings[] = {
-  GST_MC_SETTING ("location", GST_MC_TEXT, Source, location, NULL, "A file of one matrix or a stack of them"),
-  GST_MC_SETTING ("dataset", GST_MC_TEXT, Source, dataset, NULL, "Which dataset of an HDF5 file"),
-  GST_MC_SETTINGS (Source, creator, gst_mc_creator_settings),
+  GST_MC_ARRAY_LOCATION_SETTING ("A file of one matrix or a stack of them"),
+  GST_MC_DATASET_SETTING,
+  GST_MC_SETTINGS (Source, source, gst_mc_creator_settings),
   { 0 },
 };
 
 static gboolean
-start (gpointer element, GError **error)
+open_file (Source *self, GError **error)
 {
-  Source *self = element;
-
-  if (self->location == NULL)
-    return mc_fail (error, MC_ERROR_SETTING, "location is not set");
-  self->file = gst_mc_matrix_file_open (self->location, self->dataset, error);
+  self->file = gst_mc_array_source_open (&self->source, FALSE, error);
   return self->file != NULL && gst_mc_matrix_file_require_certain (self->file, error);
 }
 
@@ -36,13 +30,16 @@ static gboolean
 describe (gpointer element, GstMcSchema *schema, GError **error)
 {
   Source *self = element;
+
+  if (self->file == NULL && !open_file (self, error))
+    return FALSE;
   const GstMcColumn matrix = { "matrix",
                                self->file->type,
                                { { "row", self->file->rows }, { "column", self->file->columns } } };
 
-  self->creator.shares_rows = self->file->count < self->creator.shard.count;
-  gst_mc_creator_plan (&self->creator, self->file->count, 0);
-  self->creator.stage.host_seconds = (double) gst_mc_column_bytes (&matrix) * GST_MC_FILE_SECONDS_PER_BYTE;
+  self->source.creator.shares_rows = self->file->count < self->source.creator.shard.count;
+  gst_mc_creator_plan (&self->source.creator, self->file->count, 0);
+  self->source.creator.stage.host_seconds = (double) gst_mc_column_bytes (&matrix) * GST_MC_FILE_SECONDS_PER_BYTE;
   return gst_mc_schema_add (schema, matrix, error);
 }
 
@@ -106,11 +103,10 @@ stop (gpointer element)
 const GstMcInfo gst_mc_matrixsrc = {
   .name = "matrixsrc",
   .summary = "Gives the matrices of a file, a row for each",
-  .base = gst_mc_creator_get_type,
+  .base = gst_mc_array_source_get_type,
   .size = sizeof (Source),
   .gives = GST_MC_TABLE,
   .settings = settings,
-  .start = start,
   .describe = describe,
   .process = process,
   .stop = stop,

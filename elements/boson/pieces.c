@@ -35,13 +35,16 @@ sum_one (GstMcStage *stage, const GstMcTable *table, gsize row, McMatrices matri
     return FALSE;
   const double most = STEP_SECONDS * mc_device_speed (device) / stage->cost * (double) all;
   const guint64 end = gst_mc_shard_start (shard + 1, shards, all);
-  Progress progress = { .next = gst_mc_shard_start (shard, shards, all) };
+  const guint64 begin = gst_mc_shard_start (shard, shards, all);
+  Progress progress = { .next = begin };
 
   if (row == 0)
     gst_mc_resume_recall (&stage->resume, gst_mc_place_of (table), "permanent", &progress, sizeof progress);
   while (progress.next < end) {
     double parts[2] = { 0 };
 
+    gst_mc_stage_advance (stage, gst_mc_table_problem_index (table),
+                          (double) (table->first + row) + (double) (progress.next - begin) / (double) (end - begin));
     matrix.first_piece = progress.next;
     matrix.pieces = progress.next > 0 ? progress.next & -progress.next : all;
     while (matrix.pieces > 1 && ((double) matrix.pieces > most || matrix.pieces > end - progress.next))

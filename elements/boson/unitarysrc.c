@@ -2,19 +2,17 @@
  *
  *   gst-launch-1.0 unitarysrc modes=16 count=10 ! bmctefused p=4 over=problems ! histsink location=out.h5
  */
-#include "elements/base/creator.h"
 #include "elements/boson/elements.h"
-#include "elements/formats/matrixfile.h"
+#include "elements/formats/arraysource.h"
 #include "kernels/boson/unitary.h"
 
 enum { HAAR, FOURIER, IDENTITY, MESH };
 static const char *const kind_names[] = { "haar", "fourier", "identity", "mesh", NULL };
 
 typedef struct {
-  GstMcCreator creator;
+  GstMcArraySource source;
   int kind;
   guint64 modes, depth, count, seed;
-  const char *location, *dataset;
   gboolean transpose, lossy;
   GstMcMatrixFile *file;
 } Source;
@@ -29,8 +27,8 @@ static const GstMcSetting settings[] = {
   GST_MC_SETTING ("depth", GST_MC_COUNT, Source, depth, "0",
                   "The layers of splitters in a mesh; unset, as many as modes", .most = 1000000),
   GST_MC_SEED_SETTING (Source),
-  GST_MC_SETTING ("location", GST_MC_TEXT, Source, location, NULL, "A file of one matrix or a stack of them"),
-  GST_MC_SETTING ("dataset", GST_MC_TEXT, Source, dataset, NULL, "Which dataset of an HDF5 file"),
+  GST_MC_ARRAY_LOCATION_SETTING ("A file of one matrix or a stack of them"),
+  GST_MC_DATASET_SETTING,
   GST_MC_SETTING ("transpose", GST_MC_FLAG, Source, transpose, "false",
                   "Swaps inputs and outputs, for a file that holds U[in, out]"),
   GST_MC_SETTING ("lossy", GST_MC_FLAG, Source, lossy, "false",
@@ -43,15 +41,15 @@ fit_to_file (Source *self, const GstMcMatrixFile *file, GError **error)
 {
   if (file->rows != file->columns || file->rows < 1 || file->rows > MC_MAX_MODES)
     return mc_fail (error, MC_ERROR_INPUT, "the matrix in %s is %zu×%zu, but a unitary is square, with 1 to %d modes",
-                    self->location, file->rows, file->columns, MC_MAX_MODES);
+                    file->location, file->rows, file->columns, MC_MAX_MODES);
   if (gst_mc_settings_given (self, "modes") && self->modes != file->rows)
     return mc_fail (error, MC_ERROR_SETTING, "modes=%" G_GUINT64_FORMAT ": the matrix in %s has %zu", self->modes,
-                    self->location, file->rows);
+                    file->location, file->rows);
   if (!gst_mc_settings_given (self, "count"))
     self->count = file->count;
   if (self->count > MIN (file->count, G_MAXUINT32))
     return mc_fail (error, MC_ERROR_SETTING, "count=%" G_GUINT64_FORMAT ": %s holds only %zu", self->count,
-                    self->location, file->count);
+                    file->location, file->count);
   self->modes = file->rows;
   self->kind = -1;
   return TRUE;
@@ -66,12 +64,17 @@ start (gpointer element, GError **error)
     return mc_fail (error, MC_ERROR_SETTING, "depth is only for kind=mesh");
   if (self->kind == MESH && !gst_mc_settings_given (self, "depth"))
     self->depth = self->modes;
-  if (self->location == NULL)
-    return (self->dataset == NULL && !self->lossy)
+  if (!gst_mc_array_source_reads (&self->source))
+    return (self->source.dataset == NULL && !self->lossy)
            || mc_fail (error, MC_ERROR_SETTING, "%s needs a location", self->lossy ? "lossy" : "dataset");
-  if (gst_mc_settings_given (self, "kind"))
-    return mc_fail (error, MC_ERROR_SETTING, "kind and location are both set; choose one");
-  self->file = gst_mc_matrix_file_open (self->location, self->dataset, error);
+  return !gst_mc_settings_given (self, "kind")
+         || mc_fail (error, MC_ERROR_SETTING, "kind and location are both set; choose one");
+}
+
+static gboolean
+open_file (Source *self, GError **error)
+{
+  self->file = gst_mc_array_source_open (&self->source, FALSE, error);
   return self->file != NULL && (!self->lossy || gst_mc_matrix_file_require_certain (self->file, error))
          && fit_to_file (self, self->file, error);
 }
@@ -81,7 +84,9 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
 {
   Source *self = element;
 
-  gst_mc_creator_plan (&self->creator, self->count, 0);
+  if (self->file == NULL && gst_mc_array_source_reads (&self->source) && !open_file (self, error))
+    return FALSE;
+  gst_mc_creator_plan (element, self->count, 0);
   gst_mc_schema_set_count (schema, "modes", self->modes);
   gst_mc_schema_set_count (schema, "lossy", self->lossy);
   return gst_mc_schema_add (
@@ -103,13 +108,13 @@ read_unitary (Source *self, GstMcTable *table, McComplex *unitary, GError **erro
   if (!gst_mc_matrix_file_read (self->file, table->first * self->modes, self->modes, MC_COMPLEX128, unitary, error))
     return FALSE;
   if (self->lossy ? mc_unitary_clip_gain (unitary, (int) self->modes, deviation, error)
-                  : mc_unitary_repair (unitary, (int) self->modes, deviation, &self->creator.stage.stop, error))
+                  : mc_unitary_repair (unitary, (int) self->modes, deviation, &self->source.creator.stage.stop, error))
     return TRUE;
   if (self->file->is_guessed)
     g_prefix_error (error, "read as real and imaginary parts in turn, since no header names them, ");
   if (self->file->count > 1)
     g_prefix_error (error, "matrix %" G_GUINT64_FORMAT ": ", table->first);
-  g_prefix_error (error, "%s: ", self->location);
+  g_prefix_error (error, "%s: ", self->file->location);
   return FALSE;
 }
 
@@ -118,9 +123,10 @@ make_unitary (Source *self, GstMcTable *table, McComplex *unitary, GError **erro
 {
   if (self->kind == MESH)
     return mc_unitary_mesh (unitary, (int) self->modes, self->depth, self->seed, table->first,
-                            &self->creator.stage.stop, error);
+                            &self->source.creator.stage.stop, error);
   if (self->kind == HAAR)
-    return mc_unitary_haar (unitary, (int) self->modes, self->seed, table->first, &self->creator.stage.stop, error);
+    return mc_unitary_haar (unitary, (int) self->modes, self->seed, table->first, &self->source.creator.stage.stop,
+                            error);
   (self->kind == FOURIER ? mc_unitary_fourier : mc_unitary_identity) (unitary, (int) self->modes);
   return TRUE;
 }
@@ -149,7 +155,7 @@ stop (gpointer element)
 const GstMcInfo gst_mc_unitarysrc = {
   .name = "unitarysrc",
   .summary = "Gives unitaries, made here or read from a file",
-  .base = gst_mc_creator_get_type,
+  .base = gst_mc_array_source_get_type,
   .size = sizeof (Source),
   .gives = GST_MC_PROBLEM,
   .settings = settings,

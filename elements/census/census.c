@@ -110,8 +110,9 @@ work_ahead (gpointer element, guint64 first G_GNUC_UNUSED, guint64 *ready G_GNUC
   self->orbits = mc_orbits_new (self->range.subsets.dims);
   if (earlier != NULL)
     g_array_append_vals (g_array_set_size (self->orbits, 0), earlier, bytes / sizeof (McOrbit));
-  while (!mc_orbits_are_grown (self->orbits, self->range.subsets)) {
+  while (mc_orbits_share (self->orbits, self->range.subsets) < 1) {
     gst_mc_stage_wait_while_paused (stage);
+    gst_mc_stage_advance (stage, 0, mc_orbits_share (self->orbits, self->range.subsets) * (double) self->creator.units);
     if (!mc_orbits_grow (&self->device, self->range.subsets.dims, self->orbits, &stage->stop, error))
       return FALSE;
     gst_mc_stage_report_progress (stage, (GstMcPlace){ 0 },

@@ -142,6 +142,19 @@ gst_mc_vector_file_open (const char *location, const char *dataset, GError **err
   return open_file (location, dataset, TRUE, error);
 }
 
+GstMcMatrixFile *
+gst_mc_matrix_file_from_bytes (GBytes *bytes, const char *type, int rank, const guint64 *shape, gboolean is_vector,
+                               GError **error)
+{
+  g_autoptr (GstMcMatrixFile) file = g_new0 (GstMcMatrixFile, 1);
+
+  *file = (GstMcMatrixFile){ .is_vector = is_vector, .location = g_strdup ("the fed array"), .descriptor = -1 };
+  if (gst_mc_npy_hold_matrices (file, bytes, type, rank, shape, error))
+    return g_steal_pointer (&file);
+  g_prefix_error (error, "cannot read %s: ", file->location);
+  return NULL;
+}
+
 void
 gst_mc_matrix_file_free (GstMcMatrixFile *file)
 {
@@ -189,7 +202,7 @@ check_unchanged (const GstMcMatrixFile *file, GError **error)
 {
   struct stat now;
 
-  return file->read == read_held
+  return file->read == read_held || file->descriptor < 0
          || (fstat (file->descriptor, &now) == 0 && now.st_size == file->opened.st_size
              && now.st_mtim.tv_sec == file->opened.st_mtim.tv_sec
              && now.st_mtim.tv_nsec == file->opened.st_mtim.tv_nsec)

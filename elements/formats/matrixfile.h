@@ -16,9 +16,10 @@ struct GstMcMatrixFile {
   gboolean is_single;  /* the file has floats of at most 32 bits */
   gboolean is_guessed; /* n rows of 2n unnamed numbers, read as real and imaginary parts in turn */
 
+  char *location; /* or what stands for it in messages */
+
   /*< private >*/
   gboolean is_vector;
-  char *location;
   int descriptor;
   struct stat opened;
   gpointer source;
@@ -30,6 +31,9 @@ struct GstMcMatrixFile {
 GstMcMatrixFile *gst_mc_matrix_file_open (const char *location, const char *dataset, GError **error);
 /* The same for a file of one vector, which is given as a matrix of one column. */
 GstMcMatrixFile *gst_mc_vector_file_open (const char *location, const char *dataset, GError **error);
+/* The same for an array in memory, in row-major order and with NumPy's name for its type. */
+GstMcMatrixFile *gst_mc_matrix_file_from_bytes (GBytes *bytes, const char *type, int rank, const guint64 *shape,
+                                                gboolean is_vector, GError **error);
 void gst_mc_matrix_file_free (GstMcMatrixFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstMcMatrixFile, gst_mc_matrix_file_free)
 

@@ -169,8 +169,12 @@ gst_mc_read_array_model (GstMcModelFile *file, const char *location, GError **er
     return mc_fail (error, MC_ERROR_INPUT, "cannot read %s: models are not read from HDF5; save the matrix as .npy",
                     location);
   g_autoptr (GstMcMatrixFile) array = gst_mc_matrix_file_open (location, NULL, error);
-  if (array == NULL)
-    return FALSE;
+  return array != NULL && gst_mc_model_file_from_array (file, array, error);
+}
+
+gboolean
+gst_mc_model_file_from_array (GstMcModelFile *file, const GstMcMatrixFile *array, GError **error)
+{
   const gsize size = array->rows;
   gboolean fits = check_array (file, array, error);
   g_autofree double *block = fits ? g_new (double, BLOCK_ROWS *size + 1) : NULL;
@@ -185,6 +189,6 @@ gst_mc_read_array_model (GstMcModelFile *file, const char *location, GError **er
   if (fits)
     drop_zeros (file);
   else
-    g_prefix_error (error, "cannot read %s: ", location);
+    g_prefix_error (error, "cannot read %s: ", array->location);
   return fits;
 }

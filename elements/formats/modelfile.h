@@ -1,6 +1,7 @@
 /* Reads an Ising, QUBO or Max-Cut model. The format is told by the file's contents. */
 #pragma once
 
+#include "elements/formats/matrixfile.h"
 #include "kernels/anneal/model.h"
 #include "kernels/core/type.h"
 
@@ -23,6 +24,8 @@ void gst_mc_model_file_clear (GstMcModelFile *file);
 
 /* Errors begin with the location. */
 gboolean gst_mc_model_file_read (GstMcModelFile *file, const char *location, GError **error);
+
+gboolean gst_mc_model_file_from_array (GstMcModelFile *file, const GstMcMatrixFile *array, GError **error);
 
 /* Labels the variables with `count` numbers from `first`. */
 void gst_mc_model_file_number (GstMcModelFile *file, gint64 first, gsize count);

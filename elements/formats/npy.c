@@ -19,6 +19,7 @@ typedef struct {
   guint8 *whole; /* all of them, if they are in column-major order */
   char kind;     /* NumPy's letter: b, i, u, f or c */
   gsize entry_bytes;
+  GBytes *held; /* in place of a file */
   gboolean big_endian, column_major;
 } Array;
 
@@ -44,6 +45,7 @@ static void
 close_array (gpointer array)
 {
   g_free (((Array *) array)->whole);
+  g_bytes_unref (((Array *) array)->held);
   g_free (array);
 }
 
@@ -76,6 +78,11 @@ copy_entries (const GstMcMatrixFile *file, gsize first, gsize count, gpointer bl
 {
   const Array *array = file->source;
 
+  if (array->held != NULL) {
+    memcpy (block, (const char *) g_bytes_get_data (array->held, NULL) + first * array->entry_bytes,
+            count * array->entry_bytes);
+    return TRUE;
+  }
   if (!array->column_major)
     return read_at (file->descriptor, array->offset + first * array->entry_bytes, block, count * array->entry_bytes,
                     error);
@@ -132,13 +139,17 @@ header_field (const char *header, const char *key, const char *value)
 }
 
 static gboolean
-parse_type (Array *array, const char *text, GError **error)
+parse_type (GstMcMatrixFile *file, const char *text, GError **error)
 {
+  Array *array = file->source;
+
   if (!g_regex_match_simple ("^[<>|=](b1|[iu][1248]|f(2|4|8|16)|c(8|16|32))$", text, G_REGEX_RAW, 0))
     return mc_fail (error, MC_ERROR_INPUT, "the array's type, %s, is not a type of number", text);
   array->big_endian = text[0] == '>';
   array->kind = text[1];
   array->entry_bytes = g_ascii_strtoull (text + 2, NULL, 10);
+  file->type = array->kind == 'c' ? MC_COMPLEX128 : MC_FLOAT64;
+  file->is_single = (array->kind == 'c' && array->entry_bytes <= 8) || (array->kind == 'f' && array->entry_bytes <= 4);
   return TRUE;
 }
 
@@ -157,20 +168,46 @@ parse_header (GstMcMatrixFile *file, const char *header, GError **error)
   for (guint axis = 0; axis < G_N_ELEMENTS (lengths) && axes[axis] != NULL; axis++)
     lengths[axis] = g_ascii_strtoull (axes[axis], NULL, 10);
   array->column_major = !file->is_vector && g_str_equal (order, "True");
-  return parse_type (array, type, error)
+  return parse_type (file, type, error)
          && gst_mc_matrix_file_set_shape (file, (int) g_strv_length (axes), lengths, error);
+}
+
+static Array *
+begin_array (GstMcMatrixFile *file)
+{
+  file->close = close_array;
+  file->read = read_rows;
+  return file->source = g_new0 (Array, 1);
+}
+
+gboolean
+gst_mc_npy_hold_matrices (GstMcMatrixFile *file, GBytes *bytes, const char *type, int rank, const guint64 *shape,
+                          GError **error)
+{
+  Array *array = begin_array (file);
+  const int bits = (int) g_ascii_strtoll (type + strcspn (type, "123456789"), NULL, 10);
+  g_autofree char *code =
+      g_strdup_printf ("%c%c%d", G_BYTE_ORDER == G_BIG_ENDIAN ? '>' : '<', *type, MAX (1, bits / 8));
+
+  array->held = g_bytes_ref (bytes);
+  if (!g_regex_match_simple ("^(bool|u?int(8|16|32|64)|float(16|32|64)|complex(64|128))$", type, G_REGEX_RAW, 0))
+    return mc_fail (error, MC_ERROR_INPUT, "type=%s is not NumPy's name for a type of number, such as complex128",
+                    type);
+  if (!parse_type (file, code, error) || !gst_mc_matrix_file_set_shape (file, rank, shape, error))
+    return FALSE;
+  const gsize needed = file->count * file->rows * file->columns * array->entry_bytes;
+  return g_bytes_get_size (bytes) == needed
+         || mc_fail (error, MC_ERROR_INPUT, "it has %zu bytes, but its type and shape need %zu",
+                     g_bytes_get_size (bytes), needed);
 }
 
 gboolean
 gst_mc_npy_open_matrices (GstMcMatrixFile *file, GError **error)
 {
   const gsize size = file->opened.st_size;
-  Array *array = g_new0 (Array, 1);
+  Array *array = begin_array (file);
   guint8 start[12];
 
-  file->source = array;
-  file->close = close_array;
-  file->read = read_rows;
   if (!read_at (file->descriptor, 0, start, sizeof start, error))
     return FALSE;
   /* The version takes two bytes, and then the header's length two more in version 1 and four later. */
@@ -182,8 +219,6 @@ gst_mc_npy_open_matrices (GstMcMatrixFile *file, GError **error)
   g_autofree char *header = g_malloc0 (header_bytes + 1);
   if (!read_at (file->descriptor, header_at, header, header_bytes, error) || !parse_header (file, header, error))
     return FALSE;
-  file->type = array->kind == 'c' ? MC_COMPLEX128 : MC_FLOAT64;
-  file->is_single = (array->kind == 'c' && array->entry_bytes <= 8) || (array->kind == 'f' && array->entry_bytes <= 4);
   array->offset = header_at + header_bytes;
 
   const gsize needed = file->count * file->rows * file->columns * array->entry_bytes;

@@ -9,4 +9,8 @@ gboolean gst_mc_is_npy (int descriptor);
 
 gboolean gst_mc_npy_open_matrices (GstMcMatrixFile *file, GError **error);
 
+/* The same for bare entries in memory, with NumPy's name for their type. */
+gboolean gst_mc_npy_hold_matrices (GstMcMatrixFile *file, GBytes *bytes, const char *type, int rank,
+                                   const guint64 *shape, GError **error);
+
 G_END_DECLS

@@ -22,12 +22,13 @@ set_length (GstMcStateFile *file, gsize length, GError **error)
 }
 
 /* Its size alone fits n qubits in double precision as well as n + 1 in single. */
-static gboolean
-open_dump (GstMcStateFile *file, GError **error)
+gboolean
+gst_mc_state_file_open_dump (GstMcStateFile *file, const char *location, GError **error)
 {
   const gsize each = mc_type_size (file->type);
   struct stat status;
 
+  file->location = location;
   if (gst_mc_is_array_file (file->location))
     return mc_fail (error, MC_ERROR_INPUT, "%s is a .npy or HDF5 file, not a raw dump", file->location);
   if (stat (file->location, &status) == 0 && !S_ISREG (status.st_mode))
@@ -45,15 +46,12 @@ open_dump (GstMcStateFile *file, GError **error)
 }
 
 gboolean
-gst_mc_state_file_open (GstMcStateFile *file, const char *location, const char *dataset, gboolean is_blocked,
-                        GError **error)
+gst_mc_state_file_take (GstMcStateFile *file, GstMcMatrixFile *vector, GError **error)
 {
-  file->location = location;
-  if (is_blocked)
-    return open_dump (file, error);
-  file->vector = gst_mc_vector_file_open (location, dataset, error);
-  if (file->vector == NULL)
+  if (vector == NULL)
     return FALSE;
+  file->vector = vector;
+  file->location = vector->location;
   file->type = file->vector->is_single ? MC_COMPLEX64 : MC_COMPLEX128;
   return set_length (file, file->vector->rows, error);
 }

@@ -19,8 +19,9 @@ typedef struct {
 } GstMcStateFile;
 
 /* `location` must outlast it. Errors name it. */
-gboolean gst_mc_state_file_open (GstMcStateFile *file, const char *location, const char *dataset, gboolean is_blocked,
-                                 GError **error);
+gboolean gst_mc_state_file_open_dump (GstMcStateFile *file, const char *location, GError **error);
+/* Takes over a vector. NULL, from one that failed to open, fails. */
+gboolean gst_mc_state_file_take (GstMcStateFile *file, GstMcMatrixFile *vector, GError **error);
 void gst_mc_state_file_clear (GstMcStateFile *file);
 
 /* Into a state of its size. Every amplitude must be finite in the state's type, which is also that of a raw dump. */

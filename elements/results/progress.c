@@ -146,8 +146,8 @@ gst_mc_sink_resume (GstMcSink *sink, GError **error)
       || *gst_mc_schema_text (&sink->schema, "job") == '\0')
     return TRUE;
   name_checkpoint (sink);
-  const gboolean is_loaded =
-      gst_mc_checkpoint_load (&sink->checkpoint, &sink->output, &(McStop){ stop_requested, sink }, &state, &failure);
+  const gboolean is_loaded = gst_mc_checkpoint_load (&sink->checkpoint, &sink->output,
+                                                     &(McStop){ stop_requested, sink, NULL }, &state, &failure);
   note_time (sink, g_get_monotonic_time ());
   if (is_loaded)
     return state == NULL || unpack (sink, state, error);

@@ -1,6 +1,8 @@
 #include "elements/results/publish.h"
 #include "config.h"
+#include "elements/base/launchline.h"
 #include "elements/base/shard.h"
+#include "elements/base/terminal.h"
 #include "elements/formats/h5result.h"
 #include "elements/formats/version.h"
 
@@ -51,6 +53,22 @@ check_not_ragged (const GstMcSink *sink, GError **error)
              "the last problem has fewer rows than the others, as in a partial file; finish that run, or write text");
 }
 
+/* An input that is itself a result has its own. */
+static void
+record_launch_line (GstMcSink *sink)
+{
+  GstMcSchema *schema = &sink->schema;
+  const char *earlier = gst_mc_schema_text (schema, "launch_line");
+  g_autofree char *shard =
+      g_strdup_printf ("%" G_GUINT64_FORMAT "/%" G_GUINT64_FORMAT, gst_mc_schema_count (schema, "shard"),
+                       MAX (1, gst_mc_schema_count (schema, "shards")));
+  g_autofree char *line = gst_mc_launch_line (GST_ELEMENT (sink), shard);
+
+  if (*earlier != '\0')
+    gst_mc_schema_set_text (schema, "input_launch_line", earlier);
+  gst_mc_schema_set_text (schema, "launch_line", line);
+}
+
 gboolean
 gst_mc_sink_publish (GstMcSink *sink, gboolean complete, GError **error)
 {
@@ -72,6 +90,7 @@ gst_mc_sink_publish (GstMcSink *sink, gboolean complete, GError **error)
   }
   gst_mc_schema_set_count (schema, "resumed_samples", sink->resumed);
   gst_structure_remove_field (schema->facts, "sequential");
+  record_launch_line (sink);
   gst_mc_schema_set_text (schema, "software", PACKAGE " " VERSION);
   if (!gst_structure_has_field (schema->facts, "device"))
     gst_mc_schema_set_text (schema, "device", "cpu");
@@ -83,7 +102,9 @@ gst_mc_sink_publish (GstMcSink *sink, gboolean complete, GError **error)
                        has_worked ? (double) (sink->arrival - sink->run->working_since) / G_USEC_PER_SEC : 0., NULL);
   if (!gst_mc_output_publish (&sink->output, schema->facts, complete, error))
     return FALSE;
-  if (complete)
+  if (complete) {
     gst_mc_checkpoint_remove (&sink->checkpoint);
+    gst_mc_terminal_summarise (sink->path, schema);
+  }
   return TRUE;
 }

@@ -320,6 +320,15 @@ change_state (GstElement *element, GstStateChange change)
   return result;
 }
 
+/* GstBaseSink would answer from the clock. */
+static gboolean
+answer_application (GstElement *element, GstQuery *query)
+{
+  if (GST_QUERY_TYPE (query) == GST_QUERY_POSITION || GST_QUERY_TYPE (query) == GST_QUERY_DURATION)
+    return gst_pad_peer_query (GST_BASE_SINK_PAD (element), query);
+  return GST_ELEMENT_CLASS (gst_mc_sink_parent_class)->query (element, query);
+}
+
 static void
 finalize (GObject *object)
 {
@@ -332,6 +341,7 @@ gst_mc_sink_class_init (GstMcSinkClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = finalize;
   GST_ELEMENT_CLASS (class)->change_state = change_state;
+  GST_ELEMENT_CLASS (class)->query = answer_application;
   class->event = handle_event;
   class->wait_event = wait_for_nothing;
   class->query = handle_query;

@@ -15,7 +15,8 @@ typedef struct {
 } Runner;
 
 static const GstMcSetting settings[] = {
-  GST_MC_SETTING ("location", GST_MC_TEXT, Runner, location, NULL, "A circuit in qsim's text format"),
+  GST_MC_SETTING ("location", GST_MC_TEXT, Runner, location, NULL, "A circuit in qsim's text format",
+                  .names_file = TRUE),
   GST_MC_SETTING ("depth", GST_MC_COUNT, Runner, depth, "9223372036854775807",
                   "The last time whose gates are applied; unset, all are", .most = G_MAXINT64),
   GST_MC_SEED_SETTING (Runner),
@@ -52,6 +53,7 @@ run (Runner *self, GstMcTable *table, GError **error)
 {
   const GArray *measurements = self->circuit.measurements;
   const McGate *gates = (const McGate *) self->circuit.gates->data;
+  const double all = MAX (1, self->circuit.gates->len);
   guint64 excited = table->is_ground ? 0 : G_MAXUINT64;
   McState state;
 
@@ -62,7 +64,9 @@ run (Runner *self, GstMcTable *table, GError **error)
         i < measurements->len ? &g_array_index (measurements, GstMcCircuitMeasurement, i) : NULL;
     const guint end = next != NULL ? next->gates_before : self->circuit.gates->len;
 
-    if ((end > done && !mc_state_apply (&state, gates + done, end - done, &excited, &self->stage.stop, error))
+    const McStop stop = gst_mc_stage_watch (&self->stage, 0, (double) table->first + done / all, (end - done) / all);
+
+    if ((end > done && !mc_state_apply (&state, gates + done, end - done, &excited, &stop, error))
         || (next != NULL && !gst_mc_measure (&self->stage, table, self->seed, i, next->qubits, error)))
       return FALSE;
     done = end;

@@ -25,7 +25,8 @@ typedef struct {
 
 static const GstMcSetting settings[] = {
   GST_MC_SETTING ("location", GST_MC_TEXT, Scorer, location, NULL,
-                  "A text file with a bitstring on each line, qubit 0 first; or statesampler's shots in HDF5"),
+                  "A text file with a bitstring on each line, qubit 0 first; or statesampler's shots in HDF5",
+                  .names_file = TRUE),
   GST_MC_SETTINGS (Scorer, creator, gst_mc_creator_settings),
   { 0 },
 };

@@ -2,6 +2,7 @@
  *
  *   gst-launch-1.0 statesrc qubits=10 init=uniform ! statenorm ! h5sink location=norm.csv
  */
+#include "elements/formats/arraysource.h"
 #include "elements/formats/blocked.h"
 #include "elements/formats/statefile.h"
 #include "elements/state/elements.h"
@@ -15,10 +16,9 @@ enum { C64, C128 };
 static const char *const type_names[] = { "c64", "c128", NULL };
 
 typedef struct {
-  GstMcCreator creator;
+  GstMcArraySource source;
   guint64 qubits;
   int init, type, layout;
-  const char *location, *dataset;
   GstMcStateFile file;
   McState state;
   gint64 began;
@@ -31,26 +31,28 @@ static const GstMcSetting settings[] = {
                   .choices = init_names),
   GST_MC_SETTING ("type", GST_MC_CHOICE, Source, type, NULL,
                   "Single or double precision; unset, that of the file, or else c64", .choices = type_names),
-  GST_MC_SETTING ("location", GST_MC_TEXT, Source, location, NULL,
-                  "A .npy, HDF5 or text file, or a raw dump from qsim"),
-  GST_MC_SETTING ("dataset", GST_MC_TEXT, Source, dataset, NULL, "Which dataset of an HDF5 file"),
+  GST_MC_ARRAY_LOCATION_SETTING ("A .npy, HDF5 or text file, or a raw dump from qsim"),
+  GST_MC_DATASET_SETTING,
   GST_MC_LAYOUT_SETTING (Source),
-  GST_MC_SETTINGS (Source, creator, gst_mc_creator_settings),
+  GST_MC_SETTINGS (Source, source, gst_mc_creator_settings),
   { 0 },
 };
 
 static gboolean
 open_file (Source *self, GError **error)
 {
-  const gboolean is_blocked = gst_mc_is_blocked (self->layout, self->location);
+  const gboolean is_blocked =
+      !gst_mc_array_source_is_fed (&self->source) && gst_mc_is_blocked (self->layout, self->source.location);
 
   if (gst_mc_settings_given (self, "init"))
     return mc_fail (error, MC_ERROR_SETTING, "init and location are both set; choose one");
-  if (is_blocked && self->dataset != NULL)
-    return mc_fail (error, MC_ERROR_SETTING, "dataset=%s is given, but a raw dump has none", self->dataset);
+  if (is_blocked && self->source.dataset != NULL)
+    return mc_fail (error, MC_ERROR_SETTING, "dataset=%s is given, but a raw dump has none", self->source.dataset);
   self->file.qubits = gst_mc_settings_given (self, "qubits") ? (int) self->qubits : 0;
   self->file.type = self->type == C128 ? MC_COMPLEX128 : MC_COMPLEX64;
-  if (!gst_mc_state_file_open (&self->file, self->location, self->dataset, is_blocked, error))
+  if (!(is_blocked
+            ? gst_mc_state_file_open_dump (&self->file, self->source.location, error)
+            : gst_mc_state_file_take (&self->file, gst_mc_array_source_open (&self->source, TRUE, error), error)))
     return FALSE;
   self->qubits = self->file.qubits;
   self->type = self->type < 0 ? self->file.type == MC_COMPLEX128 : self->type;
@@ -63,10 +65,11 @@ start (gpointer element, GError **error)
 {
   Source *self = element;
 
-  if (self->location != NULL)
-    return open_file (self, error);
-  if (self->dataset != NULL || gst_mc_settings_given (self, "layout"))
-    return mc_fail (error, MC_ERROR_SETTING, "%s needs a location", self->dataset != NULL ? "dataset" : "layout");
+  if (gst_mc_array_source_reads (&self->source))
+    return TRUE;
+  if (self->source.dataset != NULL || gst_mc_settings_given (self, "layout"))
+    return mc_fail (error, MC_ERROR_SETTING, "%s needs a location",
+                    self->source.dataset != NULL ? "dataset" : "layout");
   self->type = MAX (self->type, C64);
   return gst_mc_settings_given (self, "qubits") || mc_fail (error, MC_ERROR_SETTING, "set qubits or location");
 }
@@ -75,12 +78,15 @@ static gboolean
 describe (gpointer element, GstMcSchema *schema, GError **error)
 {
   Source *self = element;
-  g_autofree char *device = mc_device_describe (&self->creator.device);
+  g_autofree char *device = mc_device_describe (&self->source.creator.device);
 
-  self->state =
-      (McState){ self->creator.device, self->type == C128 ? MC_COMPLEX128 : MC_COMPLEX64, (int) self->qubits, NULL };
-  self->creator.own_problems = 1;
-  gst_mc_creator_plan (&self->creator, 1, 0);
+  gst_mc_state_file_clear (&self->file);
+  if (gst_mc_array_source_reads (&self->source) && !open_file (self, error))
+    return FALSE;
+  self->state = (McState){ self->source.creator.device, self->type == C128 ? MC_COMPLEX128 : MC_COMPLEX64,
+                           (int) self->qubits, NULL };
+  self->source.creator.own_problems = 1;
+  gst_mc_creator_plan (&self->source.creator, 1, 0);
   gst_mc_schema_set_text (schema, "device", device);
   gst_mc_schema_set_count (schema, "qubits", self->qubits);
   return gst_mc_schema_add (schema, gst_mc_state_column (&self->state), error);
@@ -105,8 +111,8 @@ fill (Source *self, GError **error)
 {
   const McComplex even = { sqrt (ldexp (1, -self->state.qubits)), 0 };
 
-  if (self->location != NULL)
-    return gst_mc_state_file_read (&self->file, &self->state, &self->creator.stage.stop, error);
+  if (gst_mc_array_source_reads (&self->source))
+    return gst_mc_state_file_read (&self->file, &self->state, &self->source.creator.stage.stop, error);
   return self->init == ZERO ? mc_state_set_ground (&self->state, error)
                             : mc_state_set (&self->state, (McOutcome){ 0 }, FALSE, even, error);
 }
@@ -129,7 +135,7 @@ stop (gpointer element)
 const GstMcInfo gst_mc_statesrc = {
   .name = "statesrc",
   .summary = "Gives a state vector, made here or read from a file",
-  .base = gst_mc_creator_get_type,
+  .base = gst_mc_array_source_get_type,
   .size = sizeof (Source),
   .gives = GST_MC_PROBLEM,
   .settings = settings,

@@ -218,6 +218,7 @@ follow_course (McSolver *solver, Course *course, const McWave *wave, const McSto
     if (!advance (solver, course, count, stop, error))
       return FALSE;
     pace = (double) (g_get_monotonic_time () - began + 1) / G_USEC_PER_SEC / count;
+    mc_note_share (stop, (double) course->done / course->total);
   }
   return TRUE;
 }

@@ -57,8 +57,8 @@ typedef struct {
 /* An array of McOrbit that has only the empty set's. */
 GArray *mc_orbits_new (int dims);
 
-/* Whether the orbits have as many points as the census needs. */
-gboolean mc_orbits_are_grown (const GArray *orbits, McSubsets subsets);
+/* Roughly what share of the growing is done: 1 once the orbits have as many points as the census needs. */
+double mc_orbits_share (const GArray *orbits, McSubsets subsets);
 
 /* Replaces them by those with one more point, on the CPU's threads. */
 gboolean mc_orbits_grow (const McDevice *device, int dims, GArray *orbits, const McStop *stop, GError **error);

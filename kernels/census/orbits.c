@@ -4,7 +4,11 @@
 #include "kernels/census/canonical.h"
 #include "kernels/core/parallel.h"
 
+#include <math.h>
+
 #define PARENT_COST 1e6
+/* The time grows about as this power of the size. */
+#define TIME_EXPONENT 8
 
 typedef struct {
   int dims;
@@ -89,11 +93,13 @@ mc_orbits_new (int dims)
 }
 
 /* Complements have the same symmetries, so the smaller side is built. */
-gboolean
-mc_orbits_are_grown (const GArray *orbits, McSubsets subsets)
+double
+mc_orbits_share (const GArray *orbits, McSubsets subsets)
 {
-  return mc_bit_count (g_array_index (orbits, McOrbit, 0).set)
-         == MIN (subsets.size, (1 << subsets.dims) - subsets.size);
+  const int wanted = MIN (subsets.size, (1 << subsets.dims) - subsets.size);
+  const int size = mc_bit_count (g_array_index (orbits, McOrbit, 0).set);
+
+  return size == wanted ? 1 : pow ((double) size / wanted, TIME_EXPONENT);
 }
 
 gboolean

@@ -13,3 +13,10 @@ mc_may_continue (const McStop *stop, GError **error)
     return mc_fail (error, MC_ERROR_INTERRUPTED, "interrupted");
   return TRUE;
 }
+
+void
+mc_note_share (const McStop *stop, double share)
+{
+  if (stop != NULL && stop->advanced != NULL)
+    stop->advanced (stop->data, share);
+}

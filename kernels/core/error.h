@@ -24,8 +24,12 @@ GQuark mc_error_quark (void);
 typedef struct {
   gboolean (*requested) (gpointer data);
   gpointer data;
+  void (*advanced) (gpointer data, double share); /* may be NULL */
 } McStop;
 
 gboolean mc_may_continue (const McStop *stop, GError **error);
+
+/* Tells the caller what share of the call's work is done. */
+void mc_note_share (const McStop *stop, double share);
 
 G_END_DECLS

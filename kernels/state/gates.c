@@ -65,6 +65,7 @@ run_passes (const McState *state, McAgenda agenda, guint64 *excited, const McSto
   const guint64 all = ((guint64) 1 << state->qubits) - 1;
   const int tile_qubits = MIN (backend->tile_qubits, state->qubits);
   const gsize effort = effort_for (state);
+  const double all_gates = (double) agenda.count;
   g_auto (McPlanner) planner = { 0 };
 
   mc_planner_init (&planner, backend, state->type);
@@ -81,6 +82,7 @@ run_passes (const McState *state, McAgenda agenda, guint64 *excited, const McSto
     mc_planner_plan (&planner, gates, tile, effort / ROUNDS_PER_PASS, agenda.count == 0);
     if (!run_pass (state, &planner, pass, stop, error))
       return FALSE;
+    mc_note_share (stop, 1 - (double) agenda.count / all_gates);
   }
   return TRUE;
 }

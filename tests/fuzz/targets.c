@@ -62,7 +62,10 @@ read_state (const char *location, gboolean is_dump)
 {
   GError *error = NULL;
   GstMcStateFile file = { .qubits = is_dump ? QUBITS : 0, .type = MC_COMPLEX64 };
-  gboolean is_read = accepted (gst_mc_state_file_open (&file, location, NULL, is_dump, &error), &error);
+  gboolean is_read =
+      accepted (is_dump ? gst_mc_state_file_open_dump (&file, location, &error)
+                        : gst_mc_state_file_take (&file, gst_mc_vector_file_open (location, NULL, &error), &error),
+                &error);
 
   if (is_read && (gsize) 1 << file.qubits <= MOST_ENTRIES) {
     g_autofree gpointer amplitudes = g_malloc (mc_type_size (file.type) << file.qubits);

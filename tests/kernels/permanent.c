@@ -301,7 +301,7 @@ test_stops (const McDevice *device)
   upload (&in, device, matrix, sizeof *matrix * 50 * 50);
   allocate (&out, device, sizeof *matrix);
   McMatrices matrices = { .entries = MC_ENTRIES_COMPLEX, .size = 50, .count = 1, .data = in.data };
-  g_assert_false (mc_permanents (device, &matrices, out.data, &(McStop){ always, NULL }, &error));
+  g_assert_false (mc_permanents (device, &matrices, out.data, &(McStop){ .requested = always }, &error));
   g_assert_error (error, MC_ERROR, MC_ERROR_INTERRUPTED);
 
   g_clear_error (&error);
