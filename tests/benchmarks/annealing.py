@@ -1,7 +1,5 @@
 """Times the annealer against its targets. MC_TEST_DATA names the folder with the G-set and droplet instances.
 
-./dev python3 tests/benchmarks/annealing.py [SECTION...]
-
 gpu-dense needs simulated-bifurcation, and cpu needs dwave-samplers and openjij, all from PyPI.
 """
 
@@ -14,7 +12,7 @@ from typing import Any
 
 import h5py
 import numpy as np
-from timing import RESULT, folder, launch, main, report
+from timing import RESULT, launch, report, scratch
 
 # The best-known cut, and half of simulated bifurcation's published time to it.
 CUTS = {
@@ -93,7 +91,7 @@ def gpu_dense() -> None:
     import torch
 
     couplings = np.triu(np.random.default_rng(0).choice([-1, 1], (2000, 2000)), 1).astype(np.int8)
-    path = os.path.join(folder.name, "dense.npy")
+    path = scratch("dense.npy")
     np.save(path, couplings)
     model = sb.build_model(torch.tensor(couplings, dtype=torch.float32), device="cuda")
     model.minimize(domain="spin", max_steps=10, verbose=False)
@@ -141,7 +139,7 @@ def cpu() -> None:
 
 def sizes() -> None:
     """The largest models promised, from start to exit."""
-    path = os.path.join(folder.name, "large.npy")
+    path = scratch("large.npy")
     np.save(path, np.triu(np.random.default_rng(0).integers(0, 2, (20000, 20000), np.int8) * 2 - 1, 1))
     for name, source in (
         ("1e7 spins, sparse", "chimera=1118x1118"),
@@ -153,13 +151,11 @@ def sizes() -> None:
         report(f"{name}, host memory", run.host_bytes / 1e9, "GB")
 
 
-main(
-    {
-        "gpu-rates": gpu_rates,
-        "gpu-cuts": gpu_cuts,
-        "gpu-droplets": gpu_droplets,
-        "gpu-dense": gpu_dense,
-        "cpu": cpu,
-        "sizes": sizes,
-    }
-)
+SECTIONS = {
+    "gpu-rates": gpu_rates,
+    "gpu-cuts": gpu_cuts,
+    "gpu-droplets": gpu_droplets,
+    "gpu-dense": gpu_dense,
+    "cpu": cpu,
+    "sizes": sizes,
+}

@@ -1,10 +1,10 @@
-"""BMCTE through whole pipelines: ./dev python3 tests/benchmarks/bmcte.py [SECTION...]"""
+"""BMCTE through whole pipelines."""
 
 import os
 import statistics
 import subprocess
 
-from timing import launch, main, rate, report
+from timing import launch, program, rate, report
 
 STAGES = "gather ! ryser ! bmcteweight ! histreduce"
 
@@ -73,8 +73,7 @@ def gpu_memory() -> None:
 
 
 def cpu() -> None:
-    program = os.path.join(os.environ["GST_MC_BUILD"], "tests", "baseline")
-    plain = max(float(subprocess.check_output([program, "6", "36", "5e5"])) for _ in range(3))
+    plain = max(float(subprocess.check_output([program("baseline"), "6", "36", "5e5"])) for _ in range(3))
     one = max(rate(fused(6, 36, "device=cpu threads=1"), 2e7) for _ in range(3))
     report("plain C, p=6, one core", plain, "samples/s")
     report("fused, p=6, one core", one, "samples/s", least=10 * plain)
@@ -85,4 +84,4 @@ def cpu() -> None:
             report(f"fused, p=6, {threads} threads", rate(line, one * threads) / one, "× one core")
 
 
-main({"gpu-targets": gpu_targets, "gpu-sizes": gpu_sizes, "gpu-memory": gpu_memory, "cpu": cpu})
+SECTIONS = {"gpu-targets": gpu_targets, "gpu-sizes": gpu_sizes, "gpu-memory": gpu_memory, "cpu": cpu}

@@ -1,13 +1,9 @@
-"""Times the census against its targets.
+"""Times the census against its targets."""
 
-./dev python3 tests/benchmarks/census.py [SECTION...]
-"""
-
-import os
 import subprocess
 from math import comb
 
-from timing import launch, main, report
+from timing import launch, program, report
 
 
 def range_rate(chain: str, k: int, sets: float) -> float:
@@ -26,9 +22,8 @@ def gpu() -> None:
 
 
 def cpu() -> None:
-    program = os.path.join(os.environ["GST_MC_BUILD"], "tests", "elimination")
     for k in 10, 20, 32, 50:
-        plain = float(subprocess.check_output([program, str(k)]))
+        plain = float(subprocess.check_output([program("elimination"), str(k)]))
         ours = range_rate("census {} device=cpu threads=1", k, 3e8)
         report(f"one core, k={k}, {ours:.3g}/s, over elimination", ours / plain, "×", least=20)
     staged = "subsetsrc {} device=cpu threads=1 ! gf2classify ! histreduce"
@@ -42,4 +37,4 @@ def orbits() -> None:
         report("its memory", run.host_bytes / 1e6, "MB", most=1000)
 
 
-main({"gpu": gpu, "cpu": cpu, "orbits": orbits})
+SECTIONS = {"gpu": gpu, "cpu": cpu, "orbits": orbits}

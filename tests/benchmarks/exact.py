@@ -1,21 +1,22 @@
-"""Permanents and exact samples: ./dev python3 tests/benchmarks/exact.py [SECTION...]
+"""Permanents and exact samples.
 
 The sections that start with cpu need the libraries that peers.py names.
 """
 
-import os
 import subprocess
 
 import numpy as np
 import peers
-from timing import folder, launch, main, rate, report
+from timing import launch, program, rate, report, scratch
 
-MATRICES = os.path.join(folder.name, "matrices.npy")
+MATRICES = scratch("matrices.npy")
 
 
 def on_device(device: str, threads: int, sizes: list[int]) -> list[float]:
-    program = os.path.join(os.environ["GST_MC_BUILD"], "tests", "permanents")
-    return [float(line) for line in subprocess.check_output([program, device, *map(str, [threads, *sizes])]).split()]
+    return [
+        float(line)
+        for line in subprocess.check_output([program("permanents"), device, *map(str, [threads, *sizes])]).split()
+    ]
 
 
 def from_file(settings: str, size: int, count: int) -> float:
@@ -84,13 +85,11 @@ def cpu_samples() -> None:
         report(f"p={photons}, one core", ours, "samples/s", least=5 * max(theirs))
 
 
-main(
-    {
-        # First, because a child's peak memory starts from this process's.
-        "gpu-samples": gpu_samples,
-        "gpu-permanents": gpu_permanents,
-        "gpu-noise": gpu_noise,
-        "cpu-permanents": cpu_permanents,
-        "cpu-samples": cpu_samples,
-    }
-)
+SECTIONS = {
+    # First, because a child's peak memory starts from this process's.
+    "gpu-samples": gpu_samples,
+    "gpu-permanents": gpu_permanents,
+    "gpu-noise": gpu_noise,
+    "cpu-permanents": cpu_permanents,
+    "cpu-samples": cpu_samples,
+}

@@ -1,14 +1,11 @@
-"""Times checkpoints and merging.
-
-./dev python3 tests/benchmarks/longruns.py [SECTION...]
-"""
+"""Times checkpoints and merging."""
 
 import os
 import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
-from timing import RESULT, folder, launch, main, report
+from timing import RESULT, folder, launch, report
 
 LINES = {
     "mode histogram": "unitarysrc ! bmctefused samples=inf ! histsink",
@@ -42,4 +39,4 @@ def merging() -> None:
         report("its memory", run.host_bytes / 1e6, "MB")
 
 
-main({"checkpoints": checkpoints, "merging": merging})
+SECTIONS = {"checkpoints": checkpoints, "merging": merging}

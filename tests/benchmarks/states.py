@@ -1,7 +1,5 @@
 """Times the state-vector elements against their targets.
 
-./dev python3 tests/benchmarks/states.py [SECTION...]
-
 MC_TEST_DATA names the folder with circuits/. gpu-passes needs CuPy, and cpu needs qsimcirq.
 """
 
@@ -14,7 +12,7 @@ from typing import Any
 
 import h5py
 import numpy as np
-from timing import RESULT, folder, launch, main, report
+from timing import RESULT, folder, launch, play, report, scratch
 
 STATE_BYTES = 8 << 30
 
@@ -57,7 +55,7 @@ def unfamiliar_circuits(qubits: int) -> dict[str, str]:
     }
     for name, gates in families.items():
         Path(folder.name, name).write_text("\n".join([str(qubits), *(f"{i} {gate}" for i, gate in enumerate(gates))]))
-    return {name: os.path.join(folder.name, name) for name in families}
+    return {name: scratch(name) for name in families}
 
 
 def least_seconds(line: str) -> float:
@@ -129,9 +127,7 @@ def gpu_passes() -> None:
     source = "statesrc qubits=30 init=uniform"
 
     def wall(line: str) -> float:
-        return float(
-            subprocess.check_output([os.path.join(os.environ["GST_MC_BUILD"], "tests", "repeat"), "1", *line.split()])
-        )
+        return min(play(line)[0] for _ in range(2))
 
     def chained(stage: str) -> Callable[[int], str]:
         return lambda count: f"{source} ! " + f"{stage} ! " * count + "fakesink"
@@ -186,12 +182,10 @@ def cpu() -> None:
     report("1e6 samples from 24 qubits", least_seconds(f"statesrc {source} init=uniform ! statesampler"), "s")
 
 
-main(
-    {
-        "gpu-circuits": gpu_circuits,
-        "gpu-samples": gpu_samples,
-        "gpu-memory": gpu_memory,
-        "gpu-passes": gpu_passes,
-        "cpu": cpu,
-    }
-)
+SECTIONS = {
+    "gpu-circuits": gpu_circuits,
+    "gpu-samples": gpu_samples,
+    "gpu-memory": gpu_memory,
+    "gpu-passes": gpu_passes,
+    "cpu": cpu,
+}

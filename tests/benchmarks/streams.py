@@ -1,12 +1,9 @@
 """Times the generators and integration against their targets.
 
-./dev python3 tests/benchmarks/streams.py [SECTION...]
-
 The GPU sections need CuPy and PyTorch, and the CPU ones SciPy.
 """
 
 import os
-import subprocess
 import time
 import warnings
 from collections.abc import Callable
@@ -14,7 +11,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from timing import launch, main, rate, report
+from timing import launch, play, rate, report
 
 SQUARES = "+".join(f"x{i}^2" for i in range(8))
 INTEGRALS = {1: "expression=sin(x) upper=pi/2", 8: f"expression=exp(-({SQUARES}))"}
@@ -24,9 +21,7 @@ def stream_rate(settings: str, points: float, dims: int = 1) -> float:
     """Values a second into fakesink. The set-up, timed as a stream of one point, is left out."""
 
     def seconds(samples: int) -> float:
-        line = f"5 rngsrc {settings} dims={dims} samples={samples} ! fakesink"
-        program = os.path.join(os.environ["GST_MC_BUILD"], "tests", "repeat")
-        return float(subprocess.check_output([program, *line.split()]))
+        return sorted(play(f"rngsrc {settings} dims={dims} samples={samples} ! fakesink")[0] for _ in range(5))[2]
 
     return points * dims / (seconds(int(points)) - seconds(1))
 
@@ -156,4 +151,4 @@ def memory() -> None:
         report(f"{line.format('2e9')[:40]}, over 1e7", large / small, "×", most=1.1)
 
 
-main({"gpu-streams": gpu_streams, "gpu-integrals": gpu_integrals, "cpu": cpu, "memory": memory})
+SECTIONS = {"gpu-streams": gpu_streams, "gpu-integrals": gpu_integrals, "cpu": cpu, "memory": memory}

@@ -1,5 +1,6 @@
 """Times launch lines, and prints each figure beside its target."""
 
+import functools
 import os
 import subprocess
 import sys
@@ -12,6 +13,14 @@ import h5py
 
 folder = tempfile.TemporaryDirectory()
 RESULT = os.path.join(folder.name, "out.h5")
+
+
+def program(name: str) -> str:
+    return os.path.join(os.environ["GST_MC_BUILD"], "tests", name)
+
+
+def scratch(name: str) -> str:
+    return os.path.join(folder.name, name)
 
 
 @dataclass
@@ -46,6 +55,39 @@ def launch(line: str, watch: Callable[[], float] | None = None) -> Run:
         )
 
 
+@functools.cache
+def player() -> subprocess.Popen[str]:
+    return subprocess.Popen([program("player")], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def play(line: str) -> tuple[float, float]:
+    """In an application that is already running: the seconds from start to end, and those of them spent setting up."""
+    process = player()
+    assert process.stdin and process.stdout
+    print(line, file=process.stdin, flush=True)
+    answer = process.stdout.readline()
+    if not answer[:1].isdigit():
+        raise RuntimeError(f"{line}: {answer}")
+    wall, setup = map(float, answer.split())
+    return wall, setup
+
+
+def working_seconds(line: str) -> float:
+    wall, setup = play(line)
+    return wall - setup
+
+
+def played_rate(line: str, seconds: float = 0.1, least: float = 1, most: float = 1e13) -> float:
+    """Counts a second, for a line with {count} in it. The count grows until the work takes about that long."""
+    count = least
+    play(line.format(count=round(count)))
+    while True:
+        taken = working_seconds(line.format(count=round(count)))
+        if taken >= 0.5 * seconds or count >= most:
+            return round(count) / taken
+        count = min(most, count * min(300, seconds / taken))
+
+
 def rate(line: str, guess: float, seconds: float = 0.5) -> float:
     """Samples a second. The line has {samples} in it; it is run again if the guess made it too short."""
     while True:
@@ -64,12 +106,10 @@ def report(work: str, measured: float, unit: str, least: float | None = None, mo
     print(f"{work:52} {measured:9.3g} {unit:10} {verdict}", flush=True)
 
 
-def main(sections: dict[str, Callable[[], None]]) -> None:
-    """Runs the sections named on the command line, or all. Those that start with gpu need one."""
-    device = launch("unitarysrc ! bmctefused device=auto samples=1 ! histsink").device
-    print(device)
-    for name in sys.argv[1:] or sections:
-        if name not in sections:
-            sys.exit(f"the sections are {', '.join(sections)}")
-        if device.startswith("cuda") or not name.startswith("gpu"):
-            sections[name]()
+@functools.cache
+def device() -> str:
+    return launch("unitarysrc ! bmctefused samples=1 ! histsink").device
+
+
+def has_gpu() -> bool:
+    return device().startswith("cuda")
