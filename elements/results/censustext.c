@@ -5,7 +5,7 @@ gst_mc_census_write (const GstMcSchema *histogram, const GstMcLayout *layout, co
                      GstMcTextWriter *writer, GError **error)
 {
   const char separator = gst_mc_text_writer_is_csv (writer) ? ',' : ' ';
-  const guint64 expected = gst_mc_schema_count (histogram, "expected_total");
+  const guint64 expected = gst_mc_histogram_population (histogram);
   g_autoptr (GString) text = g_string_new (gst_mc_schema_text (histogram, "joined"));
 
   g_strdelimit (g_string_append (text, ",count\n")->str, ",", separator);

@@ -1,7 +1,8 @@
 /* A census as text: a line for each class, with its count. */
 #pragma once
 
-#include "elements/results/histlayout.h"
+#include "elements/base/histogram.h"
+#include "elements/formats/textwriter.h"
 
 G_BEGIN_DECLS
 

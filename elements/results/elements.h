@@ -3,4 +3,5 @@
 
 #include "elements/base/info.h"
 
-extern const GstMcInfo gst_mc_histmerge, gst_mc_histreduce, gst_mc_histsink, gst_mc_h5sink, gst_mc_h5src;
+extern const GstMcInfo gst_mc_histestimate, gst_mc_histmerge, gst_mc_histreduce, gst_mc_histsink, gst_mc_h5sink,
+    gst_mc_h5src;

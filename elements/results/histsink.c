@@ -2,15 +2,11 @@
  *
  *   gst-launch-1.0 unitarysrc ! bmctefused p=6 ! histsink location=out.h5
  */
-#include "elements/base/reducer.h"
 #include "elements/results/censustext.h"
 #include "elements/results/elements.h"
 #include "elements/results/histwriter.h"
 #include "elements/results/sink.h"
 #include "elements/results/sumspack.h"
-
-/* An unbiased weight below this is the rounding error of a forbidden pattern. */
-#define ROUNDING_WEIGHT 1e-20
 
 typedef struct {
   guint32 problem;
@@ -19,12 +15,8 @@ typedef struct {
 
 typedef struct {
   GstMcSink sink;
-  gboolean is_shard;
-  gboolean averages; /* over=problems, which for shards is left until they are merged */
-  Finished current;
-  McSums *average;
+  GstMcAdder adder;
   GArray *waiting; /* of Finished: keyed histograms, whose keys are all known only at the end */
-  McTotals samples;
   double entropies;
   guint64 written;
 } HistogramSink;
@@ -36,9 +28,8 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
 {
   HistogramSink *self = element;
 
-  self->is_shard = gst_mc_schema_count (schema, "shards") > 1;
-  self->averages = g_str_equal (gst_mc_schema_text (schema, "over"), "problems") && !self->is_shard;
-  return !self->is_shard || self->sink.output.text == NULL || gst_mc_schema_count (schema, "expected_total")
+  return gst_mc_schema_count (schema, "shards") <= 1 || self->sink.output.text == NULL
+         || gst_mc_histogram_population (schema) > 0
          || mc_fail (error, MC_ERROR_SETTING,
                      "text lacks the sums that histmerge needs; end a shard's location in .h5");
 }
@@ -57,51 +48,16 @@ write_statistics (GstMcOutput *output, const McTotals *totals, double entropy, G
 }
 
 static gboolean
-has_unbiased_weights (const HistogramSink *self)
-{
-  return gst_mc_schema_count (&self->sink.schema, "weighted") != 0
-         && g_str_equal (gst_mc_schema_text (&self->sink.schema, "weight"), "unbiased");
-}
-
-/* Every row that there is has been counted, so nothing is left to chance. */
-static gboolean
-is_whole_census (const HistogramSink *self)
-{
-  return self->sink.next_unit == gst_mc_schema_count (&self->sink.schema, "expected_total");
-}
-
-static gboolean
-counts_classes (const HistogramSink *self)
-{
-  const char *classes = gst_mc_schema_text (&self->sink.schema, "classes");
-
-  return *classes != '\0' && g_str_equal (classes, gst_mc_schema_text (&self->sink.schema, "joined"))
-         && gst_mc_bins_kind (&self->sink.schema) == MC_BINS_DISTINCT;
-}
-
-static gboolean
 write_histogram (HistogramSink *self, const GstMcLayout *layout, guint32 problem, const McSums *sums, GError **error)
 {
-  const GstMcSchema *schema = &self->sink.schema;
   GstMcOutput *output = &self->sink.output;
-  const gboolean weighted = gst_mc_schema_count (schema, "weighted") != 0;
-  const gboolean exact = gst_mc_schema_count (schema, "exact") != 0;
-  /* The error of a quasi-random integral does not follow from its moments. */
-  const GstMcCounter *value = gst_mc_counters_find (&self->sink.counters, "integral");
-  const GstMcCounter *spread = gst_mc_counters_find (&self->sink.counters, "integral_error");
-  const gboolean is_given = value != NULL && spread != NULL;
-  const GstMcHistogram histogram = { problem,
-                                     sums,
-                                     mc_estimator (layout->kind, &sums->totals,
-                                                   has_unbiased_weights (self) && !self->averages),
-                                     !weighted && !exact && !self->averages && layout->kind != MC_BINS_MEAN,
-                                     exact || is_whole_census (self),
-                                     is_given ? &(McEstimate){ value->value, spread->value } : NULL };
+  const GstMcHistogram histogram =
+      gst_mc_histogram_of (&self->sink.schema, sums, self->sink.next_unit, &self->sink.counters);
   double entropy = 0;
 
   if (self->written++ == 0 && output->hdf5 != NULL && !gst_mc_layout_write (layout, output, error))
     return FALSE;
-  if (!gst_mc_histogram_write (&histogram, layout, output, &entropy, error))
+  if (!gst_mc_histogram_write (&histogram, layout, problem, output, &entropy, error))
     return FALSE;
   self->entropies += entropy;
   return write_statistics (output, &sums->totals, entropy, error);
@@ -113,11 +69,7 @@ write_alone (HistogramSink *self, guint32 problem, const McSums *sums, GError **
   g_auto (GstMcLayout) layout = { 0 };
 
   gst_mc_layout_init (&layout, &self->sink.schema, sums);
-  if (counts_classes (self) && mc_sums_total (sums) != self->sink.next_unit)
-    return mc_fail (error, MC_ERROR_INPUT,
-                    "the census does not add up: total=%" G_GUINT64_FORMAT " (expect %" G_GUINT64_FORMAT ") MISMATCH",
-                    mc_sums_total (sums), self->sink.next_unit);
-  if (counts_classes (self) && self->sink.output.text != NULL)
+  if (gst_mc_histogram_has_classes (&self->sink.schema) && self->sink.output.text != NULL)
     return gst_mc_census_write (&self->sink.schema, &layout, sums, self->sink.output.text, error);
   return write_histogram (self, &layout, problem, sums, error);
 }
@@ -161,34 +113,16 @@ put_off (HistogramSink *self, Finished finished)
 static gboolean
 end_problem (HistogramSink *self, GError **error)
 {
-  g_autoptr (McSums) sums = g_steal_pointer (&self->current.sums);
+  g_autoptr (McSums) sums = NULL;
 
+  if (!gst_mc_adder_end_problem (&self->adder, &self->sink.schema, self->sink.next_unit, &sums, error))
+    return FALSE;
   if (sums == NULL)
     return TRUE;
-  mc_totals_add (&self->samples, &sums->totals);
-  const guint64 rows = sums->totals.rows;
-  const guint64 units = self->sink.next_unit;
-  const gboolean blank =
-      !self->is_shard && !(sums->totals.heaviest > (has_unbiased_weights (self) ? ROUNDING_WEIGHT : 0));
-  if (blank && self->sink.output.problems == 1)
-    return mc_fail (error, MC_ERROR_INPUT, "all %" G_GUINT64_FORMAT " samples have weight 0; draw more", rows);
-  if (blank) {
-    mc_sums_zero (sums);
-    sums->totals.rows = rows;
-  }
-  if (self->averages) {
-    if (self->average != NULL && (blank || units < gst_mc_schema_count (&self->sink.schema, "samples_per_problem")))
-      return TRUE;
-    self->average = self->average != NULL ? self->average : mc_sums_new (sums->key_words);
-    if (!blank)
-      mc_sums_make_one_row (sums);
-    sums->totals.rows = !blank;
-    return mc_sums_merge (self->average, sums, error);
-  }
   if (sums->key_words == 0 || self->sink.output.problems == 1)
-    return write_alone (self, self->current.problem, sums, error);
+    return write_alone (self, self->adder.problem, sums, error);
 
-  put_off (self, (Finished){ self->current.problem, g_steal_pointer (&sums) });
+  put_off (self, (Finished){ self->adder.problem, g_steal_pointer (&sums) });
   return TRUE;
 }
 
@@ -196,15 +130,12 @@ static gboolean
 process (gpointer element, GstMcTable *table, GError **error)
 {
   HistogramSink *self = element;
-  const McSums increment = gst_mc_increment_sums (table);
 
-  if (gst_mc_table_problem_index (table) != self->current.problem && !end_problem (self, error))
+  if (gst_mc_table_problem_index (table) != self->adder.problem && !end_problem (self, error))
     return FALSE;
-  if (self->current.sums == NULL)
-    self->current = (Finished){ gst_mc_table_problem_index (table), mc_sums_new (increment.key_words) };
-  if (!mc_sums_merge (self->current.sums, &increment, error))
+  if (!gst_mc_adder_add (&self->adder, table, error))
     return FALSE;
-  self->sink.held_bytes = self->current.sums->bins * gst_mc_schema_bytes (&self->sink.schema)
+  self->sink.held_bytes = self->adder.sums->bins * gst_mc_schema_bytes (&self->sink.schema)
                           * (1 + (self->waiting != NULL ? self->waiting->len : 0));
   return TRUE;
 }
@@ -220,11 +151,12 @@ save (gpointer element)
     const Finished *finished = &g_array_index (self->waiting, Finished, i);
     g_variant_builder_add (&list, "(uv)", finished->problem, gst_mc_sums_pack (finished->sums));
   }
-  if (self->current.sums != NULL)
-    g_variant_builder_add (&list, "(uv)", self->current.problem, gst_mc_sums_pack (self->current.sums));
-  return g_variant_new ("(a(uv)mvdddtdt)", &list, self->average != NULL ? gst_mc_sums_pack (self->average) : NULL,
-                        self->samples.w, self->samples.ww, self->samples.heaviest, self->samples.rows, self->entropies,
-                        self->written);
+  if (self->adder.sums != NULL)
+    g_variant_builder_add (&list, "(uv)", self->adder.problem, gst_mc_sums_pack (self->adder.sums));
+  return g_variant_new ("(a(uv)mvdddtdt)", &list,
+                        self->adder.average != NULL ? gst_mc_sums_pack (self->adder.average) : NULL,
+                        self->adder.samples.w, self->adder.samples.ww, self->adder.samples.heaviest,
+                        self->adder.samples.rows, self->entropies, self->written);
 }
 
 static gboolean
@@ -234,20 +166,20 @@ restore (gpointer element, GVariant *saved, GError **error)
   g_autoptr (GVariant) list = NULL;
   g_autoptr (GVariant) average = NULL;
 
-  g_variant_get (saved, "(@a(uv)mvdddtdt)", &list, &average, &self->samples.w, &self->samples.ww,
-                 &self->samples.heaviest, &self->samples.rows, &self->entropies, &self->written);
+  g_variant_get (saved, "(@a(uv)mvdddtdt)", &list, &average, &self->adder.samples.w, &self->adder.samples.ww,
+                 &self->adder.samples.heaviest, &self->adder.samples.rows, &self->entropies, &self->written);
   for (gsize i = 0; i < g_variant_n_children (list); i++) {
     g_autoptr (GVariant) packed = NULL;
 
     if (i > 0)
-      put_off (self, self->current);
-    g_variant_get_child (list, i, "(uv)", &self->current.problem, &packed);
-    self->current.sums = gst_mc_sums_unpack (packed, error);
-    if (self->current.sums == NULL)
+      put_off (self, (Finished){ self->adder.problem, g_steal_pointer (&self->adder.sums) });
+    g_variant_get_child (list, i, "(uv)", &self->adder.problem, &packed);
+    self->adder.sums = gst_mc_sums_unpack (packed, error);
+    if (self->adder.sums == NULL)
       return FALSE;
   }
-  self->average = average != NULL ? gst_mc_sums_unpack (average, error) : NULL;
-  return average == NULL || self->average != NULL;
+  self->adder.average = average != NULL ? gst_mc_sums_unpack (average, error) : NULL;
+  return average == NULL || self->adder.average != NULL;
 }
 
 static gboolean
@@ -269,16 +201,16 @@ finish (gpointer element, GError **error)
   if (!end_problem (self, error) || (self->waiting != NULL && !write_waiting (self, error))
       || !write_integral (self, error))
     return FALSE;
-  if (self->averages) {
+  if (gst_mc_histogram_averages (&self->sink.schema)) {
     self->sink.output.problems = 1;
-    if (!write_alone (self, 0, self->average, error))
+    if (!write_alone (self, 0, self->adder.average, error))
       return FALSE;
   }
   gst_mc_schema_set_real (&self->sink.schema, "entropy", self->entropies / (double) self->written);
   if (!gst_mc_schema_count (&self->sink.schema, "exact"))
     gst_structure_set (self->sink.schema.facts, "mean_weight", G_TYPE_DOUBLE,
-                       self->samples.w / (double) self->samples.rows, "effective_sample_size", G_TYPE_DOUBLE,
-                       mc_effective_sample_size (&self->samples), NULL);
+                       self->adder.samples.w / (double) self->adder.samples.rows, "effective_sample_size",
+                       G_TYPE_DOUBLE, mc_effective_sample_size (&self->adder.samples), NULL);
   return TRUE;
 }
 
@@ -287,10 +219,8 @@ stop (gpointer element)
 {
   HistogramSink *self = element;
 
-  clear_finished (&self->current);
-  g_clear_pointer (&self->average, mc_sums_free);
+  gst_mc_adder_clear (&self->adder);
   g_clear_pointer (&self->waiting, g_array_unref);
-  self->samples = (McTotals){ 0 };
   self->entropies = 0;
   self->written = 0;
 }

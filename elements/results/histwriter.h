@@ -1,22 +1,16 @@
 /* Writes one histogram's values, errors and raw sums. */
 #pragma once
 
-#include "elements/results/histlayout.h"
-#include "kernels/histogram/estimate.h"
+#include "elements/base/histogram.h"
+#include "elements/results/output.h"
 
 G_BEGIN_DECLS
 
-typedef struct {
-  guint32 problem;
-  const McSums *sums; /* with the layout's raw bins */
-  McEstimator estimator;
-  gboolean counted;        /* every weight was 1, so Σwx is a count */
-  gboolean exact;          /* it was not sampled */
-  const McEstimate *given; /* in place of the estimator's, for one bin; or NULL */
-} GstMcHistogram;
+/* To HDF5: /histogram/bin and its companions. */
+gboolean gst_mc_layout_write (const GstMcLayout *layout, GstMcOutput *output, GError **error);
 
 /* Also gives the entropy of the values. */
-gboolean gst_mc_histogram_write (const GstMcHistogram *histogram, const GstMcLayout *layout, GstMcOutput *output,
-                                 double *entropy, GError **error);
+gboolean gst_mc_histogram_write (const GstMcHistogram *histogram, const GstMcLayout *layout, guint32 problem,
+                                 GstMcOutput *output, double *entropy, GError **error);
 
 G_END_DECLS

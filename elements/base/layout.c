@@ -1,9 +1,5 @@
-#include "elements/results/histlayout.h"
+#include "elements/base/layout.h"
 #include "kernels/histogram/pairs.h"
-
-#define BLOCK_BYTES (1 << 20)
-/* With more modes than this, occupation numbers are nearly all zeros and would dwarf the rest of the file. */
-#define MOST_UNCOMPRESSED_MODES 128
 
 void
 gst_mc_layout_init (GstMcLayout *layout, const GstMcSchema *histogram, const McSums *sums)
@@ -51,9 +47,8 @@ gst_mc_layout_bin (const GstMcLayout *layout, gsize shown)
   return layout->order != NULL ? layout->order[shown] : shown;
 }
 
-/* Entries of /histogram/bin: keys, the middles of intervals, or plain numbers. */
-static gpointer
-keys_of (const GstMcLayout *layout, gsize first, gsize count)
+gpointer
+gst_mc_layout_keys (const GstMcLayout *layout, gsize first, gsize count)
 {
   const gsize bytes = gst_mc_column_bytes (&layout->key);
   const gsize length = layout->shape.axes[0].length;
@@ -76,7 +71,7 @@ gst_mc_layout_labels (const GstMcLayout *layout, gsize first, gsize count, GstMc
 {
   columns[0] = layout->key;
   columns[0].name = layout->kind == MC_BINS_PATTERN ? "modes" : "bin";
-  values[0] = keys_of (layout, first, count);
+  values[0] = gst_mc_layout_keys (layout, first, count);
   if (layout->kind != MC_BINS_PAIR)
     return 1;
 
@@ -87,34 +82,4 @@ gst_mc_layout_labels (const GstMcLayout *layout, gsize first, gsize count, GstMc
   values[1] = values[0];
   values[0] = lines;
   return 2;
-}
-
-gboolean
-gst_mc_layout_write (const GstMcLayout *layout, GstMcOutput *output, GError **error)
-{
-  const GstMcAxis axis = layout->shape.axes[0];
-  const GstMcColumn bins = gst_mc_column_stack (&layout->key, axis.name, axis.length);
-  const GstMcColumn other_bins = { "other_bin", MC_INT64, { layout->shape.axes[1] } };
-  const GstMcColumn occupation = { "occupation", MC_INT16, { axis, { "mode", output->modes } } };
-  const gsize width = gst_mc_column_width (&layout->key);
-  const gsize block = BLOCK_BYTES / sizeof (gint16) / MAX (1, output->modes);
-
-  gst_mc_h5_writer_set_plot (output->hdf5, "histogram", "value", "error");
-  if (layout->kind == MC_BINS_PATTERN && output->modes > MOST_UNCOMPRESSED_MODES)
-    gst_mc_h5_writer_compress (output->hdf5, "histogram", &occupation);
-  for (gsize first = 0; first < axis.length; first += block) {
-    const gsize count = MIN (block, axis.length - first);
-    g_autofree gpointer keys = keys_of (layout, first, count);
-    g_autofree gint16 *numbers =
-        layout->kind == MC_BINS_PATTERN ? gst_mc_occupations (keys, count, width, output->modes) : NULL;
-
-    if (!gst_mc_h5_writer_append (output->hdf5, "histogram", &bins, keys, count * width, error)
-        || (layout->kind == MC_BINS_PAIR
-            && !gst_mc_h5_writer_append (output->hdf5, "histogram", &other_bins, keys, count, error))
-        || (numbers != NULL
-            && !gst_mc_h5_writer_append (output->hdf5, "histogram", &occupation, numbers, count * output->modes,
-                                         error)))
-      return FALSE;
-  }
-  return TRUE;
 }

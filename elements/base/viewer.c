@@ -1,0 +1,156 @@
+#include "elements/base/load.h"
+#include "elements/base/resume.h"
+#include "elements/base/viewing.h"
+
+G_DEFINE_ABSTRACT_TYPE (GstMcViewer, gst_mc_viewer, GST_TYPE_ELEMENT)
+
+static GstFlowReturn
+chain (GstPad *pad G_GNUC_UNUSED, GstObject *parent, GstBuffer *taken)
+{
+  GstMcViewer *viewer = (GstMcViewer *) parent;
+  g_autoptr (GstBuffer) buffer = taken;
+  g_autoptr (GError) error = NULL;
+  const GstMcTable *increment = gst_mc_expect_table (buffer, &viewer->input, &error);
+
+  return increment != NULL ? gst_mc_viewer_take (viewer, increment) : gst_mc_viewer_fail (viewer, error);
+}
+
+static gboolean
+negotiate (GstMcViewer *viewer, GstEvent *event)
+{
+  const GstMcInfo *info = gst_mc_info_of (viewer);
+  g_autoptr (GError) error = NULL;
+  GstCaps *caps = NULL;
+
+  gst_event_parse_caps (event, &caps);
+  gst_mc_viewer_reset (viewer);
+  gst_clear_caps (&viewer->caps);
+  if (!gst_mc_schema_from_caps (&viewer->input, caps, info->takes, &error)
+      || !info->describe (viewer, &viewer->input, &error)) {
+    gst_mc_schema_clear (&viewer->input);
+    gst_mc_viewer_fail (viewer, error);
+    return FALSE;
+  }
+  gst_pad_push_event (viewer->srcpad, gst_event_new_caps (viewer->caps));
+  return TRUE;
+}
+
+/* A refusal from later elements comes back with the first buffer. */
+static gboolean
+sink_event (GstPad *pad, GstObject *parent, GstEvent *taken)
+{
+  GstMcViewer *viewer = (GstMcViewer *) parent;
+  g_autoptr (GstEvent) event = taken;
+  const GstEventType type = GST_EVENT_TYPE (event);
+
+  if (gst_mc_progress_parse (event, &(GstMcPlace){ 0 }) != NULL)
+    return TRUE;
+  if (type == GST_EVENT_CAPS)
+    return negotiate (viewer, event);
+  if (GST_EVENT_IS_SERIALIZED (event))
+    gst_mc_viewer_wait (viewer);
+  if (type == GST_EVENT_STREAM_START || type == GST_EVENT_FLUSH_STOP)
+    gst_mc_viewer_reset (viewer);
+  if (type == GST_EVENT_STREAM_START) {
+    g_clear_pointer (&viewer->run, gst_mc_run_unref);
+    viewer->run = gst_mc_run_of (event);
+  }
+  if (type == GST_EVENT_EOS)
+    gst_mc_viewer_conclude (viewer);
+  gst_pad_event_default (pad, parent, g_steal_pointer (&event));
+  /* The first buffer may be hours away, and until a sink has had something the pipeline is not quite playing. */
+  if (type == GST_EVENT_SEGMENT && viewer->caps != NULL)
+    gst_pad_push_event (viewer->srcpad, gst_event_new_gap (0, GST_CLOCK_TIME_NONE));
+  return TRUE;
+}
+
+/* The rows end here, and it holds none from an earlier run, so questions about them go no further. */
+static gboolean
+sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
+{
+  if (!GST_QUERY_IS_SERIALIZED (query))
+    return gst_pad_query_default (pad, parent, query);
+  gst_mc_load_answer (query, (GstMcLoad){ .reports = TRUE });
+  return FALSE;
+}
+
+/* Later elements have stopped already, so not even an endless run can give its result now. */
+static void
+report_stop (GstMcViewer *viewer)
+{
+  const gboolean is_endless = viewer->input.facts != NULL && gst_mc_schema_count (&viewer->input, "endless");
+
+  if (!viewer->has_played || viewer->has_ended || gst_mc_run_has_failed (viewer->run)
+      || (is_endless && viewer->is_live))
+    return;
+  g_autoptr (GError) error =
+      g_error_new_literal (MC_ERROR, MC_ERROR_INTERRUPTED,
+                           is_endless ? "interrupted; an endless run gives its result at EOS, which gst-launch -e sends"
+                                      : "interrupted; the output is incomplete");
+  gst_mc_report (viewer, NULL, error);
+}
+
+static void
+stop (GstMcViewer *viewer)
+{
+  gst_mc_viewer_reset (viewer);
+  if (gst_mc_info_of (viewer)->stop != NULL)
+    gst_mc_info_of (viewer)->stop (viewer);
+  gst_mc_schema_clear (&viewer->input);
+  gst_clear_caps (&viewer->caps);
+  g_clear_pointer (&viewer->run, gst_mc_run_unref);
+  viewer->has_played = FALSE;
+}
+
+/* Like a live source, it has nothing to give while paused. A pipeline that waited for its first buffer would do the
+ * whole run before it played, deaf to PAUSED, and with the other branches of a tee blocked. */
+static GstStateChangeReturn
+change_state (GstElement *element, GstStateChange change)
+{
+  GstMcViewer *viewer = (GstMcViewer *) element;
+  g_autoptr (GError) error = NULL;
+
+  if (change == GST_STATE_CHANGE_READY_TO_PAUSED && !gst_mc_start (viewer, &error)) {
+    gst_mc_report (viewer, NULL, error);
+    stop (viewer);
+    return GST_STATE_CHANGE_FAILURE;
+  }
+  viewer->has_played |= change == GST_STATE_CHANGE_PAUSED_TO_PLAYING;
+  const GstStateChangeReturn result = GST_ELEMENT_CLASS (gst_mc_viewer_parent_class)->change_state (element, change);
+  if (change == GST_STATE_CHANGE_PAUSED_TO_READY) {
+    report_stop (viewer);
+    stop (viewer);
+  }
+  const gboolean pauses = GST_STATE_TRANSITION_NEXT (change) == GST_STATE_PAUSED;
+  return pauses && result == GST_STATE_CHANGE_SUCCESS ? GST_STATE_CHANGE_NO_PREROLL : result;
+}
+
+static void
+constructed (GObject *object)
+{
+  GstMcViewer *viewer = (GstMcViewer *) object;
+  GstElement *element = &viewer->element;
+
+  G_OBJECT_CLASS (gst_mc_viewer_parent_class)->constructed (object);
+  viewer->srcpad = gst_pad_new_from_template (gst_element_get_pad_template (element, "src"), "src");
+  viewer->sinkpad = gst_pad_new_from_template (gst_element_get_pad_template (element, "sink"), "sink");
+  gst_pad_use_fixed_caps (viewer->srcpad);
+  GST_PAD_SET_ACCEPT_TEMPLATE (viewer->sinkpad);
+  gst_pad_set_chain_function (viewer->sinkpad, chain);
+  gst_pad_set_event_function (viewer->sinkpad, sink_event);
+  gst_pad_set_query_function (viewer->sinkpad, sink_query);
+  gst_element_add_pad (element, viewer->srcpad);
+  gst_element_add_pad (element, viewer->sinkpad);
+}
+
+static void
+gst_mc_viewer_class_init (GstMcViewerClass *class)
+{
+  G_OBJECT_CLASS (class)->constructed = constructed;
+  class->change_state = change_state;
+}
+
+static void
+gst_mc_viewer_init (GstMcViewer *viewer G_GNUC_UNUSED)
+{
+}
