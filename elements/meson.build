@@ -132,3 +132,21 @@ families = {
     'state/vector.c',
   ),
 }
+
+# A plugin of its own, so that other pipelines do not load Cairo.
+cairo = dependency('cairo', version: '>= 1.16', required: get_option('plot'), include_type: 'system')
+family_dependencies = {'plot': cairo}
+if cairo.found()
+  families += {
+    'plot': files(
+      'plot/bars.c',
+      'plot/captions.c',
+      'plot/figure.c',
+      'plot/heatmap.c',
+      'plot/histplot.c',
+      'plot/numbers.c',
+      'plot/scale.c',
+      'plot/series.c',
+    ),
+  }
+endif

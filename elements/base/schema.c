@@ -6,6 +6,7 @@ static const struct {
   { "application/x-mc-problem", "a problem", "a source such as unitarysrc or statesrc" },
   { "application/x-mc-table", "a table of rows", "an element that creates rows, such as modesampler" },
   { "application/x-mc-histogram", "a histogram", "histreduce or a fused element such as bmctefused" },
+  { "video/x-raw", "a picture", "histplot" },
 };
 
 static int
@@ -107,7 +108,7 @@ gst_mc_schema_from_caps (GstMcSchema *schema, const GstCaps *caps, GstMcKind wan
     }
   }
   if (schema->kind == GST_MC_HISTOGRAM && (schema->kind & wanted) == 0)
-    return mc_fail (error, MC_ERROR_INPUT, "is given a histogram, which goes to histsink");
+    return mc_fail (error, MC_ERROR_INPUT, "is given a histogram, which goes to histsink, histestimate or histplot");
   if ((schema->kind & wanted) == 0)
     return mc_fail (error, MC_ERROR_INPUT, "takes %s, but is given %s; it must follow %s",
                     kinds[place_of (wanted)].noun, noun, kinds[place_of (wanted)].source);

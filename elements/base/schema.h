@@ -14,7 +14,8 @@ typedef enum {
   GST_MC_PROBLEM = 1,
   GST_MC_TABLE = 2,
   GST_MC_HISTOGRAM = 4,
-  GST_MC_ANY_KIND = 7
+  GST_MC_ANY_KIND = 7,
+  GST_MC_PICTURE = 8 /* only given, never taken */
 } GstMcKind;
 
 /* As many memories as a GstBuffer holds without merging them. */

@@ -166,6 +166,20 @@ mc_sums_make_one_row (McSums *sums)
   sums->totals = (McTotals){ 1, 1, 1, 1 };
 }
 
+int
+mc_sums_compare (const McSums *sums, McType type, gsize left, gsize right)
+{
+  const int words = sums->key_words;
+  const uint32_t *one = sums->keys + left * words;
+  const uint32_t *other = sums->keys + right * words;
+  const int step = (int) (mc_type_size (type) / sizeof (uint32_t));
+
+  for (int word = 0; word < words; word += step)
+    if (one[word] != other[word] || one[word + step - 1] != other[word + step - 1])
+      return mc_type_compare (type, one + word, other + word);
+  return 0;
+}
+
 typedef struct {
   const McSums *sums;
   McType type;
@@ -175,15 +189,7 @@ static int
 compare_keys (gconstpointer left, gconstpointer right, gpointer data)
 {
   const KeyOrder *order = data;
-  const int words = order->sums->key_words;
-  const uint32_t *one = order->sums->keys + *(const gsize *) left * words;
-  const uint32_t *other = order->sums->keys + *(const gsize *) right * words;
-  const int step = order->type == MC_INT32 ? 1 : 2;
-
-  for (int word = 0; word < words; word += step)
-    if (one[word] != other[word] || one[word + step - 1] != other[word + step - 1])
-      return mc_type_compare (order->type, one + word, other + word);
-  return 0;
+  return mc_sums_compare (order->sums, order->type, *(const gsize *) left, *(const gsize *) right);
 }
 
 gsize *

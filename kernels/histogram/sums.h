@@ -43,6 +43,9 @@ void mc_sums_zero (McSums *sums);
 /* Turns them into the sums of one row of weight 1, whose x is each bin's estimate. */
 void mc_sums_make_one_row (McSums *sums);
 
+/* Orders two bins by their keys, read as values of `type`, as strcmp does. */
+int mc_sums_compare (const McSums *sums, McType type, gsize left, gsize right);
+
 /* The bins in ascending order of their keys, read as values of `type`. Free with g_free. */
 gsize *mc_sums_order (const McSums *sums, McType type);
 
