@@ -10,10 +10,12 @@ base_library = shared_library('gstmontecarlo',
   'base/column.c',
   'base/counters.c',
   'base/creator.c',
+  'base/histogram.c',
   'base/inbox.c',
   'base/info.c',
   'base/job.c',
   'base/launchline.c',
+  'base/layout.c',
   'base/load.c',
   'base/memory.c',
   'base/meter.c',
@@ -30,6 +32,8 @@ base_library = shared_library('gstmontecarlo',
   'base/table.c',
   'base/terminal.c',
   'base/watching.c',
+  'base/viewer.c',
+  'base/viewing.c',
   'formats/arraysource.c',
   'formats/bitstrings.c',
   'formats/blocked.c',
@@ -115,7 +119,7 @@ families = {
     'results/checkpoint.c',
     'results/h5sink.c',
     'results/h5src.c',
-    'results/histlayout.c',
+    'results/histestimate.c',
     'results/histmerge.c',
     'results/histreduce.c',
     'results/histsink.c',
@@ -144,3 +148,21 @@ families = {
     'state/vector.c',
   ),
 }
+
+# A plugin of its own, so that other pipelines do not load Cairo.
+cairo = dependency('cairo', version: '>= 1.16', required: get_option('plot'), include_type: 'system')
+family_dependencies = {'plot': cairo}
+if cairo.found()
+  families += {
+    'plot': files(
+      'plot/bars.c',
+      'plot/captions.c',
+      'plot/figure.c',
+      'plot/heatmap.c',
+      'plot/histplot.c',
+      'plot/numbers.c',
+      'plot/scale.c',
+      'plot/series.c',
+    ),
+  }
+endif
