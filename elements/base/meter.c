@@ -21,7 +21,7 @@ gboolean
 gst_mc_meter_advance (GstMcMeter *meter, guint64 problem, double unit)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&meter->lock);
-  const GstMcMark now = { (double) problem * (double) meter->units_each + MAX (0, unit - (double) meter->first_unit),
+  const GstMcMilestone now = { (double) problem * (double) meter->units_each + MAX (0, unit - (double) meter->first_unit),
                           g_get_monotonic_time () };
 
   if (meter->start.time == 0) {
@@ -50,7 +50,7 @@ gst_mc_meter_finish (GstMcMeter *meter)
 }
 
 static double
-seconds_between (GstMcMark earlier, GstMcMark later)
+seconds_between (GstMcMilestone earlier, GstMcMilestone later)
 {
   return (double) (later.time - earlier.time) / G_USEC_PER_SEC;
 }

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
   double done;
   gint64 time;
-} GstMcMark;
+} GstMcMilestone;
 
 /* It starts as zeros. */
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
   GMutex lock;
   guint64 first_unit, units_each;
   double total, time_limit;
-  GstMcMark start, older, newer, last;
+  GstMcMilestone start, older, newer, last;
   gint64 announced;
   gboolean is_watched;
 } GstMcMeter;

@@ -31,13 +31,22 @@ def permanent_operations(size: int) -> float:
     return size * (2.0**size + 30)
 
 
+def guess(size: int) -> float:
+    """A count of permanents that takes some milliseconds."""
+    return max(1, (5e10 if has_gpu() else 3e8) / permanent_operations(size))
+
+
 def photons(stage: str) -> None:
     for modes in 0, 37, 1000, 4096:
         line = "{} ! " + stage + " ! fakesink"
         show(
             f"{stage.split()[0]}, N={modes or 'p'}, samples/s by p",
             (
-                (p, played_rate(line.format(unitary(modes or p), f"p={p} samples={{count}}")), permanent_operations(p))
+                (
+                    p,
+                    played_rate(line.format(unitary(modes or p), f"p={p} samples={{count}}"), least=guess(p)),
+                    permanent_operations(p),
+                )
                 for p in PHOTONS
             ),
         )
@@ -46,9 +55,9 @@ def photons(stage: str) -> None:
 def inputs() -> None:
     settings = {
         "one each": "p=12",
-        "twos": "input=2,2,2,2,2,2",
-        "sixes": "input=6,6",
-        "one mode": "input=12",
+        "twos": "input=2,2,2,2,2,2" + ",0" * 31,
+        "sixes": "input=6,6" + ",0" * 35,
+        "one mode": "input=12" + ",0" * 36,
         "lossy": "p=12 transmission=0.6",
         "partly distinguishable": "p=12 indistinguishability=0.9",
     }
@@ -80,12 +89,10 @@ def problems() -> None:
         "10,000 unitaries of 8 modes, unitaries/s",
         ((name, 1e4 / play(line.format(chain or "h5sink"))[0], 0) for name, chain in chains.items()),
     )
+    counts = {8: 10000, 37: 1000, 63: 300, 64: 300, 200: 30, 1000: 1, 4096: 1}
+    made = "unitarysrc modes={} count={} ! fakesink"
     show(
-        "Haar unitaries/s by N",
-        (
-            (modes, played_rate(f"unitarysrc modes={modes} count={{count}} ! fakesink"), modes**2 * (modes + 100))
-            for modes in (8, 37, 63, 64, 200, 1000, 4096)
-        ),
+        "Haar unitaries/s by N", ((n, counts[n] / play(made.format(n, counts[n]))[0], n**2 * (n + 100)) for n in counts)
     )
 
 
@@ -203,7 +210,7 @@ def census() -> None:
         show(
             f"{chain.split()[0]}, sets/s by k",
             (
-                (k, played_rate(f"{chain.format(f'k={k} end={{count}}')} ! fakesink", most=most), 1)
+                (k, played_rate(f"{chain.format(f'k={k} end={{count}}')} ! fakesink", most=most), 1 - k % 2)
                 for k, most in ((8, 5e8), (9, 3e9), (10, 2e10), (11, 1e11), (16, 1e12), (32, 1e12), (33, 1e12))
                 + ((44, 1e12), (50, 1e12), (54, 1e11), (56, 3e9), (58, 6e7))
             ),

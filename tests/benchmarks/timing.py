@@ -77,12 +77,11 @@ def working_seconds(line: str) -> float:
     return wall - setup
 
 
-def played_rate(line: str, seconds: float = 0.1, least: float = 1, most: float = 1e13) -> float:
+def played_rate(line: str, seconds: float = 0.05, least: float = 1, most: float = 1e13) -> float:
     """Counts a second, for a line with {count} in it. The count grows until the work takes about that long."""
     count = least
-    play(line.format(count=round(count)))
     while True:
-        taken = working_seconds(line.format(count=round(count)))
+        taken = min(working_seconds(line.format(count=round(count))) for _ in range(2))
         if taken >= 0.5 * seconds or count >= most:
             return round(count) / taken
         count = min(most, count * min(300, seconds / taken))
