@@ -39,7 +39,7 @@ endforeach
 # Debian's own Python comes first, since ./dev installs the modules for that one.
 python = find_program('/usr/bin/python3', 'python3')
 foreach name : ['annealing', 'boltzmann', 'census', 'checkpoints', 'circuits', 'examples', 'fixtures', 'formats', 'generators', 'integrals',
-  'matrices', 'models', 'patterns', 'sampling', 'shards', 'statefiles', 'states']
+  'manual', 'matrices', 'models', 'patterns', 'sampling', 'shards', 'statefiles', 'states']
   test(name, python, args: files('pipelines' / name + '.py'), suite: 'pipelines', kwargs: test_options)
 endforeach
 

@@ -1,7 +1,7 @@
 /* integratefused: rngsrc and mcintegrate in one element, which writes no points to memory.
  *
- *   gst-launch-1.0 integratefused expression="exp(-x0*x1)" generator=sobol tolerance=1e-8 ! histsink
- * location=integral.h5
+ *   gst-launch-1.0 integratefused expression="exp(-x0*x1)" generator=sobol tolerance=1e-8 \
+ *     ! histsink location=integral.h5
  */
 #include "elements/random/elements.h"
 #include "elements/random/integrand.h"

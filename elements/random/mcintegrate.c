@@ -1,7 +1,7 @@
 /* mcintegrate: integrates an expression over a box, from the points that arrive.
  *
- *   gst-launch-1.0 rngsrc generator=sobol scramble=true ! mcintegrate expression="sin(x)" upper=pi/2 ! histsink
- * location=integral.h5
+ *   gst-launch-1.0 rngsrc generator=sobol scramble=true ! mcintegrate expression="sin(x)" upper=pi/2 \
+ *     ! histsink location=integral.h5
  */
 #include "elements/random/elements.h"
 #include "elements/random/integrand.h"

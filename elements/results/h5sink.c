@@ -1,7 +1,7 @@
 /* h5sink: writes a table, a dataset for each column, or the problems themselves.
  *
- *   gst-launch-1.0 unitarysrc ! modesampler p=4 samples=10 ! gather ! ryser ! h5sink location=out.h5
- * columns=modes,permanent
+ *   gst-launch-1.0 unitarysrc ! modesampler p=4 samples=10 ! gather ! ryser \
+ *     ! h5sink columns=modes,permanent location=out.h5
  */
 #include "elements/base/load.h"
 #include "elements/formats/blocked.h"

@@ -1,7 +1,7 @@
 /* histreduce: counts rows into a histogram, by their weights if they have any.
  *
- *   gst-launch-1.0 unitarysrc ! modesampler ! gather ! ryser ! bmcteweight ! histreduce bins=pair ! histsink
- * location=out.h5
+ *   gst-launch-1.0 unitarysrc ! modesampler ! gather ! ryser ! bmcteweight ! histreduce bins=pair \
+ *     ! histsink location=out.h5
  */
 #include "elements/base/stage.h"
 #include "elements/results/elements.h"

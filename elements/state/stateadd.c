@@ -1,7 +1,7 @@
 /* stateadd: adds a second state, times a factor, to the first.
  *
- *   gst-launch-1.0 statesrc qubits=3 ! stateadd name=sum ! h5sink location=state.h5  statesrc qubits=3 init=uniform !
- * sum.
+ *   gst-launch-1.0 statesrc qubits=3 ! stateadd name=sum ! h5sink location=state.h5 \
+ *     statesrc qubits=3 init=uniform ! sum.
  */
 #include "elements/state/elements.h"
 #include "elements/state/vector.h"

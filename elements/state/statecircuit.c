@@ -1,7 +1,7 @@
 /* statecircuit: runs a circuit in qsim's format on a state.
  *
- *   gst-launch-1.0 statesrc qubits=24 ! statecircuit location=circuit_q24 depth=20 ! statesampler ! h5sink
- * location=shots.h5
+ *   gst-launch-1.0 statesrc qubits=24 ! statecircuit location=circuit_q24 depth=20 ! statesampler \
+ *     ! h5sink location=shots.h5
  */
 #include "elements/formats/circuitfile.h"
 #include "elements/state/elements.h"

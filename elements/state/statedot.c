@@ -1,7 +1,7 @@
 /* statedot: gives the inner product of two states, with the first conjugated.
  *
- *   gst-launch-1.0 statesrc qubits=3 ! statedot name=dot ! h5sink location=dot.csv  statesrc qubits=3 init=uniform !
- * dot.
+ *   gst-launch-1.0 statesrc qubits=3 ! statedot name=dot ! h5sink location=dot.csv \
+ *     statesrc qubits=3 init=uniform ! dot.
  */
 #include "elements/state/elements.h"
 #include "elements/state/vector.h"

@@ -1,7 +1,7 @@
 /* stateprob: gives the amplitudes and probabilities of the bitstrings in a file, and their linear cross-entropy score.
  *
- *   gst-launch-1.0 statesrc qubits=24 ! statecircuit location=circuit_q24 ! stateprob location=bitstrings ! h5sink
- * location=p.h5
+ *   gst-launch-1.0 statesrc qubits=24 ! statecircuit location=circuit_q24 ! stateprob location=bitstrings \
+ *     ! h5sink location=p.h5
  */
 #include "elements/formats/bitstrings.h"
 #include "elements/formats/matrixfile.h"
