@@ -314,7 +314,8 @@ stop (gpointer element)
 
 const GstMcInfo gst_mc_annealer = {
   .name = "annealer",
-  .summary = "Anneals or samples an Ising, QUBO or Max-Cut model",
+  .summary =
+      "Seeks the lowest states of isingsrc's model, or samples it; gives the columns spins, energy and objective",
   .base = gst_mc_creator_get_type,
   .size = sizeof (Annealer),
   .takes = GST_MC_PROBLEM,

@@ -23,12 +23,14 @@
 #define GROWTH_TO_A_TIME 8
 
 const GstMcSetting gst_mc_effort_settings[] = {
-  GST_MC_SETTING ("reads", GST_MC_COUNT, GstMcEffort, reads, "256",
-                  "Independent runs; unset, time-limit or stop-at-target decides", .least = 1, .most = MOST_READS,
-                  .may_be_endless = TRUE),
-  GST_MC_SETTING ("sweeps", GST_MC_COUNT, GstMcEffort, sweeps, "1000",
-                  "Attempts at each spin in a read; unset, they grow until time-limit or stop-at-target",
-                  .most = MC_MAX_SWEEPS),
+  GST_MC_SETTING (
+      "reads", GST_MC_COUNT, GstMcEffort, reads, "256",
+      "Independent runs, each a row; with time-limit or stop-at-target, only a ceiling, and the default does not apply",
+      .least = 1, .most = MOST_READS, .may_be_endless = TRUE),
+  GST_MC_SETTING (
+      "sweeps", GST_MC_COUNT, GstMcEffort, sweeps, "1000",
+      "Attempts at each spin in a read; if unset with time-limit or stop-at-target, reads grow longer in rounds",
+      .most = MC_MAX_SWEEPS),
   GST_MC_SETTING ("time-limit", GST_MC_REAL, GstMcEffort, time_limit, "0", "Seconds of annealing; 0 is no limit",
                   .high = 1e9),
   GST_MC_SETTING ("stop-at-target", GST_MC_FLAG, GstMcEffort, stops_at_target, "false",

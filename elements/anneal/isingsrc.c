@@ -23,8 +23,9 @@ typedef struct {
 } Source;
 
 static const GstMcSetting settings[] = {
-  GST_MC_SETTING ("location", GST_MC_TEXT, Source, location, NULL,
-                  "A file of triples, or in the format of qbsolv, dimod, MatrixMarket or NumPy"),
+  GST_MC_SETTING (
+      "location", GST_MC_TEXT, Source, location, NULL,
+      "A file with lines of i j value, as in G-set, or in the format of qbsolv, dimod, MatrixMarket or NumPy"),
   GST_MC_SETTING ("problem", GST_MC_CHOICE, Source, kind, NULL, "What the numbers mean, where the file does not say",
                   .choices = mc_model_names),
   GST_MC_SETTING ("sense", GST_MC_CHOICE, Source, sense, NULL,
@@ -33,7 +34,7 @@ static const GstMcSetting settings[] = {
   GST_MC_SETTING ("chimera", GST_MC_TEXT, Source, size, NULL,
                   "In place of a file, a random model on ROWSxCOLS cells of 8 spins"),
   GST_MC_SETTING ("couplings", GST_MC_CHOICE, Source, chimera.distribution, "uniform",
-                  "Those of a Chimera model: from -1 to 1, standard normal, or +1 and -1",
+                  "How a Chimera model's couplings are drawn: from -1 to 1, standard normal, or +1 and -1",
                   .choices = distribution_names),
   GST_MC_SETTING ("fields", GST_MC_FLAG, Source, chimera.fields, "false",
                   "A Chimera model also has fields, drawn like its couplings"),

@@ -14,19 +14,22 @@ const GstMcColumn gst_mc_moments_column = { "moments", MC_FLOAT64, { { "moment",
 const GstMcColumn gst_mc_counts_column = { .name = "counts", .type = MC_UINT64 };
 
 const GstMcSetting gst_mc_bins_settings[] = {
-  GST_MC_SETTING ("bins", GST_MC_CHOICE, GstMcBins, kind, NULL,
-                  "What is estimated; unset, it suits the column and the other settings, and is mode for photons",
-                  .choices = mc_bins_names),
+  GST_MC_SETTING (
+      "bins", GST_MC_CHOICE, GstMcBins, kind, NULL,
+      "What a bin is: a mode's mean photon number, a pair's mean product, a pattern, the photon numbers in groups, an "
+      "interval, a distinct value or a mean; unset, it suits the column, and is mode for photons",
+      .choices = mc_bins_names),
   GST_MC_SETTING (
       "column", GST_MC_TEXT, GstMcBins, column, NULL,
       "The column that is counted, or a list of them; unset, a census's classes, modes, energy or else the last"),
   GST_MC_SETTING ("groups", GST_MC_TEXT, GstMcBins, groups, NULL,
                   "The groups of modes for bins=partition, as in 0-3;4-7 or [0,1],[2,3]"),
-  GST_MC_SETTING ("range", GST_MC_TEXT, GstMcBins, range, NULL, "LOW,HIGH for bins=linear"),
+  GST_MC_SETTING ("range", GST_MC_TEXT, GstMcBins, range, NULL, "The span that bins=linear divides, as in -1,2.5"),
   GST_MC_SETTING ("num-bins", GST_MC_COUNT, GstMcBins, intervals, "100", "The number of intervals for bins=linear",
                   .least = 1, .most = 1 << 24),
   GST_MC_SETTING ("over", GST_MC_CHOICE, GstMcBins, over, "samples",
-                  "With problems, the problems' estimates are averaged and the error is from their spread",
+                  "With problems, several unitaries give one average, with the error from their spread, rather than a "
+                  "histogram each",
                   .choices = over_names),
   { 0 },
 };

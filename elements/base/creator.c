@@ -6,10 +6,9 @@
 G_DEFINE_ABSTRACT_TYPE (GstMcCreator, gst_mc_creator, gst_mc_stage_get_type ())
 
 const GstMcSetting gst_mc_creator_settings[] = {
-  GST_MC_SETTING (
-      "device", GST_MC_TEXT, GstMcCreator, device_name, NULL,
-      "Where it and later stages run: auto, cpu, cuda or cuda:N; unset, with its state if it is given one, or else as "
-      "GST_MC_DEVICE says, or else auto"),
+  GST_MC_SETTING ("device", GST_MC_TEXT, GstMcCreator, device_name, NULL,
+                  "Where it and later stages run: cpu, cuda, cuda:N, or auto for a GPU if there is one; unset, where "
+                  "its input state is, or else as GST_MC_DEVICE says, or else auto"),
   GST_MC_SETTING ("threads", GST_MC_COUNT, GstMcCreator, threads, "0", "CPU threads; 0 uses every core",
                   .most = MC_MAX_THREADS),
   GST_MC_SETTING ("batch", GST_MC_COUNT, GstMcCreator, batch, "0",

@@ -16,8 +16,9 @@ typedef struct {
 
 static const GstMcSetting settings[] = {
   GST_MC_SETTING ("program", GST_MC_TEXT, Compiler, program, GST_MC_WHOLE_PROGRAM,
-                  "The steps, or a file that holds them"),
-  GST_MC_SETTING ("optimize", GST_MC_FLAG, Compiler, optimize, "true", "Fuses the steps where that is possible"),
+                  "Steps with ; between them, or a file that holds them; without REDUCE it gives a table"),
+  GST_MC_SETTING ("optimize", GST_MC_FLAG, Compiler, optimize, "true",
+                  "Runs a program that reaches REDUCE as bmctefused, which is faster"),
   GST_MC_SETTINGS (Compiler, passed_on, gst_mc_fused_settings),
   { 0 },
 };
@@ -74,7 +75,7 @@ start (gpointer element, GError **error)
 
 const GstMcInfo gst_mc_bmctebin = {
   .name = "bmctebin",
-  .summary = "Compiles a BMCTE program into the fused element or the staged chain",
+  .summary = "Estimates boson-sampling averages of each unitary by a program of steps, run as bmctefused or as a chain",
   .base = gst_mc_bin_get_type,
   .size = sizeof (Compiler),
   .takes = GST_MC_PROBLEM,

@@ -41,7 +41,8 @@ process (gpointer element, GstMcTable *table, GError **error)
 
 const GstMcInfo gst_mc_bmctefused = {
   .name = "bmctefused",
-  .summary = "Estimates a boson-sampling histogram: draws, weights and counts in one step",
+  .summary =
+      "Estimates boson-sampling averages of each unitary, as the chain from modesampler to histreduce would but faster",
   .base = gst_mc_creator_get_type,
   .size = sizeof (GstMcFused),
   .takes = GST_MC_PROBLEM,

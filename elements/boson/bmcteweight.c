@@ -39,7 +39,8 @@ process (gpointer element, GstMcTable *table, GError **error)
 
 const GstMcInfo gst_mc_bmcteweight = {
   .name = "bmcteweight",
-  .summary = "Weights each sample by how much likelier it is for bosons",
+  .summary =
+      "After ryser, adds the column weight: how much likelier a sample is for bosons than for distinguishable photons",
   .base = gst_mc_stage_get_type,
   .size = sizeof (Weigher),
   .takes = GST_MC_TABLE,

@@ -61,7 +61,7 @@ process (gpointer element, GstMcTable *table, GError **error)
 
 const GstMcInfo gst_mc_bosonprob = {
   .name = "bosonprob",
-  .summary = "Adds each pattern's probability, and its log-likelihood ratio of bosons against distinguishable photons",
+  .summary = "Adds to rows of modes their probability, and log_ratio: ln of that over distinguishable photons'",
   .base = gst_mc_stage_get_type,
   .size = sizeof (Scorer),
   .takes = GST_MC_TABLE,

@@ -32,7 +32,8 @@ static const GstMcSetting settings[] = {
   GST_MC_SETTING ("min-detected", GST_MC_COUNT, Sampler, min_detected, "0",
                   "Keeps shots with at least so many detections", .most = 2 * MC_SAMPLER_MAX_PHOTONS),
   GST_MC_SETTING ("max-attempts", GST_MC_COUNT, Sampler, max_attempts, "1e7",
-                  "It is an error if the selection keeps none of so many", .least = 1, .most = G_MAXINT64),
+                  "It is an error if postselect and min-detected keep none of the first so many shots", .least = 1,
+                  .most = G_MAXINT64),
   { 0 },
 };
 
@@ -141,7 +142,7 @@ stop (gpointer element)
 
 const GstMcInfo gst_mc_bosonsampler = {
   .name = "bosonsampler",
-  .summary = "Draws exact samples of an ideal or noisy boson sampler",
+  .summary = "Draws exact samples of ideal or noisy photons through each unitary, as the column modes",
   .base = gst_mc_creator_get_type,
   .size = sizeof (Sampler),
   .takes = GST_MC_PROBLEM,

@@ -77,7 +77,7 @@ stop (gpointer element)
 
 const GstMcInfo gst_mc_fockenum = {
   .name = "fockenum",
-  .summary = "Gives the exact probability of every output pattern",
+  .summary = "Gives a histogram of the exact probability of every output pattern of each unitary",
   .base = gst_mc_creator_get_type,
   .size = sizeof (Enumerator),
   .takes = GST_MC_PROBLEM,

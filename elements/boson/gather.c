@@ -29,7 +29,8 @@ process (gpointer element, GstMcTable *table, GError **error)
 
 const GstMcInfo gst_mc_gather = {
   .name = "gather",
-  .summary = "Copies each sample's rows of the unitary into a matrix",
+  .summary =
+      "After modesampler, adds the column matrix: the unitary's entries from the input modes to a sample's modes",
   .base = gst_mc_stage_get_type,
   .takes = GST_MC_TABLE,
   .gives = GST_MC_TABLE,

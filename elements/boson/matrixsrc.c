@@ -15,8 +15,10 @@ typedef struct {
 } Source;
 
 static const GstMcSetting settings[] = {
-  GST_MC_SETTING ("location", GST_MC_TEXT, Source, location, NULL, "A file of one matrix or a stack of them"),
-  GST_MC_SETTING ("dataset", GST_MC_TEXT, Source, dataset, NULL, "Which dataset of an HDF5 file"),
+  GST_MC_SETTING ("location", GST_MC_TEXT, Source, location, NULL,
+                  "A .npy, HDF5, MatrixMarket or text file of one matrix or a stack of them"),
+  GST_MC_SETTING ("dataset", GST_MC_TEXT, Source, dataset, NULL,
+                  "The dataset to read, where an HDF5 file has several that would do"),
   GST_MC_SETTINGS (Source, creator, gst_mc_creator_settings),
   { 0 },
 };
@@ -105,7 +107,7 @@ stop (gpointer element)
 
 const GstMcInfo gst_mc_matrixsrc = {
   .name = "matrixsrc",
-  .summary = "Gives the matrices of a file, a row for each",
+  .summary = "Gives the matrices of a file, a row for each, as the column matrix, for ryser",
   .base = gst_mc_creator_get_type,
   .size = sizeof (Source),
   .gives = GST_MC_TABLE,

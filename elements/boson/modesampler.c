@@ -28,7 +28,7 @@ process (gpointer element, GstMcTable *table, GError **error)
 
 const GstMcInfo gst_mc_modesampler = {
   .name = "modesampler",
-  .summary = "Draws each photon's output mode as if the photons were distinguishable",
+  .summary = "Draws where each photon leaves a unitary as if the photons were distinguishable, as the column modes",
   .base = gst_mc_creator_get_type,
   .size = sizeof (GstMcSampler),
   .takes = GST_MC_PROBLEM,

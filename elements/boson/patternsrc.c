@@ -92,7 +92,7 @@ stop (gpointer element)
 
 const GstMcInfo gst_mc_patternsrc = {
   .name = "patternsrc",
-  .summary = "Gives output patterns that were typed or measured",
+  .summary = "Gives typed or measured output patterns for each unitary, as the column modes, for bosonprob",
   .base = gst_mc_creator_get_type,
   .size = sizeof (Source),
   .takes = GST_MC_PROBLEM,

@@ -60,7 +60,7 @@ process (gpointer element, GstMcTable *table, GError **error)
 
 const GstMcInfo gst_mc_ryser = {
   .name = "ryser",
-  .summary = "Computes the permanent of each row's matrix",
+  .summary = "Adds the column permanent, of each row's matrix from gather or matrixsrc",
   .base = gst_mc_stage_get_type,
   .size = sizeof (Ryser),
   .takes = GST_MC_TABLE,

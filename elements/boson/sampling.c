@@ -1,8 +1,9 @@
 #include "elements/boson/sampling.h"
 
 const GstMcSetting gst_mc_sampler_settings[] = {
-  GST_MC_SETTING ("samples", GST_MC_COUNT, GstMcSampler, samples, "1e6", "Samples for each unitary", .least = 1,
-                  .most = G_MAXINT64, .may_be_endless = TRUE),
+  GST_MC_SETTING ("samples", GST_MC_COUNT, GstMcSampler, samples, "1e6",
+                  "Samples for each unitary; inf runs until Ctrl-C", .least = 1, .most = G_MAXINT64,
+                  .may_be_endless = TRUE),
   GST_MC_SEED_SETTING (GstMcSampler),
   GST_MC_SETTINGS (GstMcEmitter, creator, gst_mc_creator_settings),
   { 0 },

@@ -20,8 +20,10 @@ typedef struct {
 } Source;
 
 static const GstMcSetting settings[] = {
-  GST_MC_SETTING ("kind", GST_MC_CHOICE, Source, kind, "haar", "What is made when there is no file",
-                  .choices = kind_names),
+  GST_MC_SETTING (
+      "kind", GST_MC_CHOICE, Source, kind, "haar",
+      "Without a file: Haar-random, the discrete Fourier transform, the identity, or layers of random beam splitters",
+      .choices = kind_names),
   GST_MC_SETTING ("modes", GST_MC_COUNT, Source, modes, "36", "The size of a unitary; a file has its own", .least = 1,
                   .most = MC_MAX_MODES),
   GST_MC_SETTING ("count", GST_MC_COUNT, Source, count, "1", "How many unitaries; unset, all of a file's", .least = 1,
@@ -29,8 +31,10 @@ static const GstMcSetting settings[] = {
   GST_MC_SETTING ("depth", GST_MC_COUNT, Source, depth, "0",
                   "The layers of splitters in a mesh; unset, as many as modes", .most = 1000000),
   GST_MC_SEED_SETTING (Source),
-  GST_MC_SETTING ("location", GST_MC_TEXT, Source, location, NULL, "A file of one matrix or a stack of them"),
-  GST_MC_SETTING ("dataset", GST_MC_TEXT, Source, dataset, NULL, "Which dataset of an HDF5 file"),
+  GST_MC_SETTING ("location", GST_MC_TEXT, Source, location, NULL,
+                  "A .npy, HDF5, MatrixMarket or text file of one matrix or a stack of them"),
+  GST_MC_SETTING ("dataset", GST_MC_TEXT, Source, dataset, NULL,
+                  "The dataset to read, where an HDF5 file has several that would do"),
   GST_MC_SETTING ("transpose", GST_MC_FLAG, Source, transpose, "false",
                   "Swaps inputs and outputs, for a file that holds U[in, out]"),
   GST_MC_SETTING ("lossy", GST_MC_FLAG, Source, lossy, "false",
@@ -148,7 +152,7 @@ stop (gpointer element)
 
 const GstMcInfo gst_mc_unitarysrc = {
   .name = "unitarysrc",
-  .summary = "Gives unitaries, made here or read from a file",
+  .summary = "Gives the unitaries U[out, in] of interferometers, made here or read from a file",
   .base = gst_mc_creator_get_type,
   .size = sizeof (Source),
   .gives = GST_MC_PROBLEM,

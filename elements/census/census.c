@@ -23,10 +23,9 @@ typedef struct {
 
 static const GstMcSetting settings[] = {
   GST_MC_SETTINGS (Census, range, gst_mc_range_settings),
-  GST_MC_SETTING (
-      "method", GST_MC_CHOICE, Census, method, "auto",
-      "Walks every set, or takes one from each affine orbit, which is for a whole census and runs on the CPU",
-      .choices = method_names),
+  GST_MC_SETTING ("method", GST_MC_CHOICE, Census, method, "auto",
+                  "enumerate walks every set; orbits takes one from each affine orbit, for a whole census, on the CPU",
+                  .choices = method_names),
   GST_MC_SETTINGS (Census, creator, gst_mc_creator_settings),
   { 0 },
 };
@@ -140,7 +139,8 @@ process (gpointer element, GstMcTable *table, GError **error)
 
 const GstMcInfo gst_mc_census = {
   .name = "census",
-  .summary = "Counts the sets of k points over GF(2) in each class",
+  .summary =
+      "Counts the sets of k points over GF(2) in each class, as subsetsrc ! gf2classify ! histreduce would but faster",
   .base = gst_mc_creator_get_type,
   .size = sizeof (Census),
   .gives = GST_MC_HISTOGRAM,

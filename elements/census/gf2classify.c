@@ -33,7 +33,7 @@ process (gpointer element, GstMcTable *table, GError **error)
 
 const GstMcInfo gst_mc_gf2classify = {
   .name = "gf2classify",
-  .summary = "Adds each set's order, forder, rank and cons",
+  .summary = "After subsetsrc, adds the columns order, forder, rank and cons, which are a set's class",
   .base = gst_mc_stage_get_type,
   .takes = GST_MC_TABLE,
   .gives = GST_MC_TABLE,

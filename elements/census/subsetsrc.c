@@ -41,7 +41,8 @@ process (gpointer element, GstMcTable *table, GError **error)
 
 const GstMcInfo gst_mc_subsetsrc = {
   .name = "subsetsrc",
-  .summary = "Lists the sets of k points over GF(2) that contain 0, in colex order",
+  .summary =
+      "Lists the sets of k points over GF(2) that contain 0, as the column subset: a mask with bit i for point i + 1",
   .base = gst_mc_creator_get_type,
   .size = sizeof (Source),
   .gives = GST_MC_TABLE,

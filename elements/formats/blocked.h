@@ -13,7 +13,7 @@ extern const char *const gst_mc_layout_names[];
 #define GST_MC_LAYOUT_SETTING(type)                                                                                    \
   GST_MC_SETTING (                                                                                                     \
       "layout", GST_MC_CHOICE, type, layout, "auto",                                                                   \
-      "With qsim, a state's file is a raw dump in blocks of 32; auto takes names ending in .qsim for that",            \
+      "With qsim, a state's file is a raw dump of qsim's GPU memory; auto means that for names ending in .qsim",       \
       .choices = gst_mc_layout_names)
 
 /* By that setting and the location, which may be NULL. */

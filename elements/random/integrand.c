@@ -7,15 +7,16 @@
 #define LEAST_SCRAMBLES_TO_STOP 16
 
 const GstMcSetting gst_mc_integrand_settings[] = {
-  GST_MC_SETTING ("expression", GST_MC_TEXT, GstMcIntegrand, text, NULL, "The function, of x or of x0, x1 and so on"),
+  GST_MC_SETTING ("expression", GST_MC_TEXT, GstMcIntegrand, text, NULL,
+                  "The function, of x or of x0, x1 and so on, as in exp(-x0*x1); it must be set"),
   GST_MC_SETTING ("lower", GST_MC_TEXT, GstMcIntegrand, lower_text, "0",
-                  "The lower limit: one for all axes, or one for each"),
+                  "The lower limit: one for all axes, or one for each, as in 0,-1"),
   GST_MC_SETTING ("upper", GST_MC_TEXT, GstMcIntegrand, upper_text, "1",
-                  "The upper limit, likewise; it may be written as pi/2"),
+                  "The upper limit: one for all axes, or one for each, as in 2,pi/2"),
   GST_MC_SETTING ("tolerance", GST_MC_REAL, GstMcIntegrand, tolerance, "0",
-                  "Stops once the standard error is no more than this", .high = G_MAXDOUBLE),
+                  "Stops once the standard error is no more than this; 0 never does", .high = G_MAXDOUBLE),
   GST_MC_SETTING ("relative-tolerance", GST_MC_REAL, GstMcIntegrand, relative_tolerance, "0",
-                  "Stops once it is no more than this share of the integral", .high = 1),
+                  "Stops once the standard error is no more than this share of the integral; 0 never does", .high = 1),
   { 0 },
 };
 

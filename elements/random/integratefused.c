@@ -64,7 +64,7 @@ stop (gpointer element)
 
 const GstMcInfo gst_mc_integratefused = {
   .name = "integratefused",
-  .summary = "Integrates an expression over a box: makes the points and sums in one step",
+  .summary = "Integrates an expression over a box, as rngsrc ! mcintegrate would but faster",
   .base = gst_mc_creator_get_type,
   .size = sizeof (Integrator),
   .gives = GST_MC_HISTOGRAM,

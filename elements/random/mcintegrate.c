@@ -43,7 +43,7 @@ stop (gpointer element)
 
 const GstMcInfo gst_mc_mcintegrate = {
   .name = "mcintegrate",
-  .summary = "Integrates an expression over a box, with a standard error",
+  .summary = "Integrates an expression over a box from rngsrc's points; gives one bin with a standard error",
   .base = gst_mc_stage_get_type,
   .size = sizeof (Integrator),
   .takes = GST_MC_TABLE,

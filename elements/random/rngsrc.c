@@ -80,7 +80,7 @@ stop (gpointer element)
 
 const GstMcInfo gst_mc_rngsrc = {
   .name = "rngsrc",
-  .summary = "Gives random or quasi-random points",
+  .summary = "Gives random or quasi-random points, as the column u",
   .base = gst_mc_creator_get_type,
   .size = sizeof (Source),
   .gives = GST_MC_TABLE,

@@ -18,8 +18,8 @@ typedef struct {
 } Tester;
 
 static const GstMcSetting settings[] = {
-  GST_MC_SETTING ("num-bins", GST_MC_COUNT, Tester, bins, "100", "The number of intervals", .least = 2,
-                  .most = 1 << 22),
+  GST_MC_SETTING ("num-bins", GST_MC_COUNT, Tester, bins, "100", "The number of equal intervals between 0 and 1",
+                  .least = 2, .most = 1 << 22),
   { 0 },
 };
 
@@ -122,7 +122,7 @@ process (gpointer element, GstMcTable *table, GError **error)
 
 const GstMcInfo gst_mc_uniformtest = {
   .name = "uniformtest",
-  .summary = "Counts values into equal bins, and tests whether they are uniform and independent",
+  .summary = "Counts rngsrc's values into equal bins, and tests whether they are uniform and independent",
   .base = gst_mc_stage_get_type,
   .size = sizeof (Tester),
   .takes = GST_MC_TABLE,

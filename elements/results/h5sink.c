@@ -144,7 +144,7 @@ process (gpointer element, GstMcTable *table, GError **error)
 
 const GstMcInfo gst_mc_h5sink = {
   .name = "h5sink",
-  .summary = "Writes a table, or the problems themselves, to HDF5 or text",
+  .summary = "Writes the rows of a table, or a state, unitary or model, to HDF5 or text",
   .base = gst_mc_sink_get_type,
   .size = sizeof (TableSink),
   .takes = GST_MC_TABLE | GST_MC_PROBLEM,

@@ -16,7 +16,8 @@ typedef struct {
 } Merger;
 
 static const GstMcSetting settings[] = {
-  GST_MC_SETTING ("location", GST_MC_TEXT, Merger, location, NULL, "The files from histsink, as in part-*.h5"),
+  GST_MC_SETTING ("location", GST_MC_TEXT, Merger, location, NULL,
+                  "The shards' files from histsink, as in part-*.h5; it must be set"),
   { 0 },
 };
 

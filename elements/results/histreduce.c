@@ -52,7 +52,7 @@ process (gpointer element, GstMcTable *table, GError **error)
 
 const GstMcInfo gst_mc_histreduce = {
   .name = "histreduce",
-  .summary = "Counts rows into a histogram, by their weights if they have any",
+  .summary = "Counts a column of any table into a histogram for histsink, by the rows' weights if they have any",
   .base = gst_mc_stage_get_type,
   .size = sizeof (Reducer),
   .takes = GST_MC_TABLE,

@@ -41,7 +41,7 @@ process (gpointer element, GstMcTable *table, GError **error)
 
 const GstMcInfo gst_mc_stateadd = {
   .name = "stateadd",
-  .summary = "Adds a second state, times a factor, to the first",
+  .summary = "Adds the state on its second pad, times a factor, to that on its first",
   .base = gst_mc_pair_get_type,
   .size = sizeof (Adder),
   .takes = GST_MC_PROBLEM,

@@ -15,7 +15,8 @@ typedef struct {
 } Runner;
 
 static const GstMcSetting settings[] = {
-  GST_MC_SETTING ("location", GST_MC_TEXT, Runner, location, NULL, "A circuit in qsim's text format"),
+  GST_MC_SETTING ("location", GST_MC_TEXT, Runner, location, NULL,
+                  "A file with a circuit in qsim's text format; it must be set"),
   GST_MC_SETTING ("depth", GST_MC_COUNT, Runner, depth, "9223372036854775807",
                   "The last time whose gates are applied; unset, all are", .most = G_MAXINT64),
   GST_MC_SEED_SETTING (Runner),

@@ -30,7 +30,7 @@ process (gpointer element, GstMcTable *table, GError **error)
 
 const GstMcInfo gst_mc_statedot = {
   .name = "statedot",
-  .summary = "Gives the inner product of two states, with the first conjugated",
+  .summary = "Gives the inner product of the states on its two pads, with the first conjugated, as the column dot",
   .base = gst_mc_pair_get_type,
   .size = sizeof (GstMcPair),
   .takes = GST_MC_PROBLEM,

@@ -68,7 +68,7 @@ process (gpointer element, GstMcTable *table, GError **error)
 
 const GstMcInfo gst_mc_statesampler = {
   .name = "statesampler",
-  .summary = "Draws bitstrings from a state, as indices",
+  .summary = "Draws bitstrings from a state, as the column bits: an integer in which qubit q is bit q",
   .base = gst_mc_creator_get_type,
   .size = sizeof (Sampler),
   .takes = GST_MC_PROBLEM,

@@ -12,7 +12,8 @@ typedef struct {
 } Scaler;
 
 static const GstMcSetting settings[] = {
-  GST_MC_SETTING ("factor", GST_MC_TEXT, Scaler, text, NULL, "A real or complex number, as in 0.5 or 0.6-0.8j"),
+  GST_MC_SETTING ("factor", GST_MC_TEXT, Scaler, text, NULL,
+                  "A real or complex number, as in 0.5 or 0.6-0.8j; it must be set"),
   { 0 },
 };
 

@@ -16,7 +16,8 @@ typedef struct {
 } Setter;
 
 static const GstMcSetting settings[] = {
-  GST_MC_SETTING ("amplitude", GST_MC_TEXT, Setter, text, NULL, "A real or complex number, as in 0.5 or 0.6-0.8j"),
+  GST_MC_SETTING ("amplitude", GST_MC_TEXT, Setter, text, NULL,
+                  "A real or complex number, as in 0.5 or 0.6-0.8j; it must be set"),
   GST_MC_SETTINGS (Setter, selection, gst_mc_outcome_settings),
   GST_MC_SETTING ("exclude", GST_MC_FLAG, Setter, exclude, "false", "Sets the amplitudes that do not match instead"),
   { 0 },

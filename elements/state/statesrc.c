@@ -26,14 +26,16 @@ typedef struct {
 
 static const GstMcSetting settings[] = {
   GST_MC_SETTING ("qubits", GST_MC_COUNT, Source, qubits, "1",
-                  "The size of the state; it must be set, unless a file has it", .least = 1, .most = MC_MAX_QUBITS),
+                  "The number of qubits. The default is never used: set it, unless a file gives it", .least = 1,
+                  .most = MC_MAX_QUBITS),
   GST_MC_SETTING ("init", GST_MC_CHOICE, Source, init, "zero", "Without a file: every qubit 0, or all amplitudes equal",
                   .choices = init_names),
   GST_MC_SETTING ("type", GST_MC_CHOICE, Source, type, NULL,
                   "Single or double precision; unset, that of the file, or else c64", .choices = type_names),
   GST_MC_SETTING ("location", GST_MC_TEXT, Source, location, NULL,
                   "A .npy, HDF5 or text file, or a raw dump from qsim"),
-  GST_MC_SETTING ("dataset", GST_MC_TEXT, Source, dataset, NULL, "Which dataset of an HDF5 file"),
+  GST_MC_SETTING ("dataset", GST_MC_TEXT, Source, dataset, NULL,
+                  "The dataset to read, where an HDF5 file has several that would do"),
   GST_MC_LAYOUT_SETTING (Source),
   GST_MC_SETTINGS (Source, creator, gst_mc_creator_settings),
   { 0 },
@@ -128,7 +130,7 @@ stop (gpointer element)
 
 const GstMcInfo gst_mc_statesrc = {
   .name = "statesrc",
-  .summary = "Gives a state vector, made here or read from a file",
+  .summary = "Gives a state vector, made here or read from a file; qubit q is bit q of an amplitude's index",
   .base = gst_mc_creator_get_type,
   .size = sizeof (Source),
   .gives = GST_MC_PROBLEM,
