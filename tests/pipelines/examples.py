@@ -1,5 +1,7 @@
 """The scripts in pipelines/ do what they say."""
 
+import math
+import re
 from pathlib import Path
 
 import numpy as np
@@ -50,6 +52,20 @@ def test_ghz():
     index, share, error, _ = np.loadtxt("ghz-counts.csv", delimiter=",", skiprows=1).T
     assert index.tolist() == [0, 65535] and (abs(share - 0.5) < 4 * error).all()
     assert np.allclose(np.loadtxt("ghz-overlap.csv", delimiter=",", skiprows=1), [0.5**0.5, 0])
+
+
+def test_census():
+    run_example("census.sh")
+    counts = np.loadtxt("census-orbits.txt", np.int64, skiprows=1, comments="total")[:, 4]
+    assert len(counts) > 3 and counts.sum() == math.comb(63, 7)
+
+
+def test_every_script_is_run_by_a_test():
+    """A test gives the name either to run_example or, as those that need a cluster do, to a path in EXAMPLES."""
+    tests = "".join(path.read_text() for path in EXAMPLES.parent.glob("tests/*/*.py"))
+    tested = set(re.findall(r'(?:run_example\(|EXAMPLES / )"([^"]+)"', tests))
+    scripts = {path.name for path in EXAMPLES.iterdir() if path.suffix in (".sh", ".py")}
+    assert scripts and scripts <= tested, scripts - tested
 
 
 main(globals())
