@@ -9,9 +9,9 @@ test_environment = environment({
   'GST_PLUGIN_PATH': plugin_folder,
   'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
   'MC_TEST_DATA': get_option('data'),
-  'PYTHONPATH': meson.current_source_dir() / 'support',
   'PYTHONDONTWRITEBYTECODE': '1',
 })
+test_environment.prepend('PYTHONPATH', meson.current_source_dir() / 'support')
 if instrumented
   # The stock scanner cannot load instrumented plugins.
   test_environment.set('GST_REGISTRY_FORK', 'no')
@@ -39,7 +39,7 @@ endforeach
 # Debian's own Python comes first, since ./dev installs the modules for that one.
 python = find_program('/usr/bin/python3', 'python3')
 foreach name : ['annealing', 'boltzmann', 'census', 'checkpoints', 'circuits', 'examples', 'fixtures', 'formats', 'generators', 'integrals',
-  'manual', 'matrices', 'models', 'patterns', 'sampling', 'shards', 'statefiles', 'states']
+  'manual', 'matrices', 'models', 'patterns', 'readers', 'sampling', 'shards', 'statefiles', 'states']
   test(name, python, args: files('pipelines' / name + '.py'), suite: 'pipelines', kwargs: test_options)
 endforeach
 

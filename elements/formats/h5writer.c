@@ -282,9 +282,11 @@ mark_plot (const GstMcH5Writer *writer)
     axes[axis] = find_array (writer, path_of (writer->plot, name)) != NULL ? name : ".";
   }
   g_auto (GstMcH5Id) group = H5Gopen2 (writer->file, writer->plot, H5P_DEFAULT);
+  /* NeXus finds the errors by this second name. Its older attribute `uncertainties` makes silx refuse a matrix. */
+  g_autofree char *errors = g_strconcat (writer->signal, "_errors", NULL);
   return set_text (writer->file, "default", writer->plot) | set_text (group, "NX_class", "NXdata")
          | set_text (group, "signal", writer->signal) | set_texts (group, "axes", axes, rank)
-         | set_text (signal->dataset, "uncertainties", writer->errors);
+         | H5Lcreate_hard (group, writer->errors, group, errors, H5P_DEFAULT, H5P_DEFAULT);
 }
 
 gboolean

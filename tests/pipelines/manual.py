@@ -205,4 +205,6 @@ def has_lines(path):
     return LAUNCH in path.read_text() and steps_of(path)
 
 
-main(globals() | {f"test_{path.name}": functools.partial(run_steps, path) for path in PAGES + SOURCES if has_lines(path)})
+main(
+    globals() | {f"test_{path.name}": functools.partial(run_steps, path) for path in PAGES + SOURCES if has_lines(path)}
+)
