@@ -61,9 +61,9 @@ def test_census():
 
 
 def test_every_script_is_run_by_a_test():
-    """A test gives the name either to run_example or, as those that need a cluster do, to a path in EXAMPLES."""
+    """A test gives the name to run_example, or has it in a path, as those that need a cluster do."""
     tests = "".join(path.read_text() for path in EXAMPLES.parent.glob("tests/*/*.py"))
-    tested = set(re.findall(r'(?:run_example\(|EXAMPLES / )"([^"]+)"', tests))
+    tested = set(re.findall(r'(?:run_example\("|EXAMPLES / "|"pipelines/)([^"]+)"', tests))
     scripts = {path.name for path in EXAMPLES.iterdir() if path.suffix in (".sh", ".py")}
     assert scripts and scripts <= tested, scripts - tested
 

@@ -25,6 +25,8 @@ PATIENCE_SECONDS = 60 * SLOWDOWN
 
 PAGES = [TOP / "README.md", *sorted(TOP.glob("docs/*.md"))]
 SOURCES = sorted(TOP.glob("elements/*/*.c"))
+# These exist only once they are built against an installed library, whose tests run their lines.
+TUTORIAL_ELEMENTS = {path.stem for path in TOP.glob("pipelines/*/*.c")}
 random = np.random.default_rng(0)
 
 
@@ -130,6 +132,7 @@ def run_line(line):
     results = [location for element, location in locations_in(line) if element.endswith("sink")]
     for element, location in locations_in(line):
         if not element.endswith("sink") and not files_named(location):
+            assert element in WRITERS, f"nothing makes {location} for {element}; write it in an earlier line"
             WRITERS[element](location, line)
     earlier = {name: os.stat(name).st_mtime_ns for name in os.listdir()}
 
@@ -159,9 +162,9 @@ def run_python(*arguments):
 
 def run_steps(path):
     for kind, text in steps_of(path):
-        if kind == "launch":
+        if kind == "launch" and not TUTORIAL_ELEMENTS & set(text.split()):
             run_line(text)
-        elif path.name == "README.md":
+        elif kind == "python" and path.name == "README.md":
             run_python("-c", text)
 
 
