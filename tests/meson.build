@@ -9,10 +9,10 @@ test_environment = environment({
   'GST_PLUGIN_PATH': plugin_folder,
   'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
   'MC_TEST_DATA': get_option('data'),
-  'PYTHONPATH': meson.current_source_dir() / 'support',
   'PYTHONDONTWRITEBYTECODE': '1',
   'GST_MC_BUILD': meson.project_build_root(),
 })
+test_environment.prepend('PYTHONPATH', meson.current_source_dir() / 'support')
 test_environment.prepend('GI_TYPELIB_PATH', meson.project_build_root() / 'elements')
 test_environment.prepend('LD_LIBRARY_PATH', meson.project_build_root() / 'elements')
 embedding = executable('embed', '../pipelines/embed.c', dependencies: base)
@@ -44,7 +44,7 @@ endforeach
 # Debian's own Python comes first, since ./dev installs the modules for that one.
 python = find_program('/usr/bin/python3', 'python3')
 foreach name : ['annealing', 'boltzmann', 'census', 'checkpoints', 'circuits', 'embedding', 'examples', 'fixtures', 'formats', 'generators', 'integrals',
-  'matrices', 'models', 'patterns', 'sampling', 'shards', 'statefiles', 'states', 'watching']
+  'manual', 'matrices', 'models', 'patterns', 'readers', 'sampling', 'shards', 'statefiles', 'states', 'watching']
   test(name, python, args: files('pipelines' / name + '.py'), suite: 'pipelines', kwargs: test_options)
 endforeach
 

@@ -13,7 +13,7 @@ typedef struct {
 } Source;
 
 static const GstMcSetting settings[] = {
-  GST_MC_ARRAY_LOCATION_SETTING ("A file of one matrix or a stack of them"),
+  GST_MC_ARRAY_LOCATION_SETTING ("A .npy, HDF5, MatrixMarket or text file of one matrix or a stack of them"),
   GST_MC_DATASET_SETTING,
   GST_MC_SETTINGS (Source, source, gst_mc_creator_settings),
   { 0 },
@@ -102,7 +102,7 @@ stop (gpointer element)
 
 const GstMcInfo gst_mc_matrixsrc = {
   .name = "matrixsrc",
-  .summary = "Gives the matrices of a file, a row for each",
+  .summary = "Gives the matrices of a file, a row for each, as the column matrix, for ryser",
   .base = gst_mc_array_source_get_type,
   .size = sizeof (Source),
   .gives = GST_MC_TABLE,

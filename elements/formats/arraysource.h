@@ -28,7 +28,8 @@ GType gst_mc_array_source_get_type (void);
 #define GST_MC_ARRAY_LOCATION_SETTING(blurb)                                                                           \
   GST_MC_SETTING ("location", GST_MC_TEXT, GstMcArraySource, location, NULL, blurb, .names_file = TRUE)
 #define GST_MC_DATASET_SETTING                                                                                         \
-  GST_MC_SETTING ("dataset", GST_MC_TEXT, GstMcArraySource, dataset, NULL, "Which dataset of an HDF5 file")
+  GST_MC_SETTING ("dataset", GST_MC_TEXT, GstMcArraySource, dataset, NULL,                                             \
+                  "The dataset to read, where an HDF5 file has several that would do")
 
 gboolean gst_mc_array_source_is_fed (const GstMcArraySource *source);
 

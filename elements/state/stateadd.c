@@ -1,7 +1,7 @@
 /* stateadd: adds a second state, times a factor, to the first.
  *
- *   gst-launch-1.0 statesrc qubits=3 ! stateadd name=sum ! h5sink location=state.h5  statesrc qubits=3 init=uniform !
- * sum.
+ *   gst-launch-1.0 statesrc qubits=3 ! stateadd name=sum ! h5sink location=state.h5 \
+ *     statesrc qubits=3 init=uniform ! sum.
  */
 #include "elements/state/elements.h"
 #include "elements/state/vector.h"
@@ -41,7 +41,7 @@ process (gpointer element, GstMcTable *table, GError **error)
 
 const GstMcInfo gst_mc_stateadd = {
   .name = "stateadd",
-  .summary = "Adds a second state, times a factor, to the first",
+  .summary = "Adds the state on its second pad, times a factor, to that on its first",
   .base = gst_mc_pair_get_type,
   .size = sizeof (Adder),
   .takes = GST_MC_PROBLEM,

@@ -1,7 +1,7 @@
 /* statecircuit: runs a circuit in qsim's format on a state.
  *
- *   gst-launch-1.0 statesrc qubits=24 ! statecircuit location=circuit_q24 depth=20 ! statesampler ! h5sink
- * location=shots.h5
+ *   gst-launch-1.0 statesrc qubits=24 ! statecircuit location=circuit_q24 depth=20 ! statesampler \
+ *     ! h5sink location=shots.h5
  */
 #include "elements/formats/circuitfile.h"
 #include "elements/state/elements.h"
@@ -15,8 +15,8 @@ typedef struct {
 } Runner;
 
 static const GstMcSetting settings[] = {
-  GST_MC_SETTING ("location", GST_MC_TEXT, Runner, location, NULL, "A circuit in qsim's text format",
-                  .names_file = TRUE),
+  GST_MC_SETTING ("location", GST_MC_TEXT, Runner, location, NULL,
+                  "A file with a circuit in qsim's text format; it must be set", .names_file = TRUE),
   GST_MC_SETTING ("depth", GST_MC_COUNT, Runner, depth, "9223372036854775807",
                   "The last time whose gates are applied; unset, all are", .most = G_MAXINT64),
   GST_MC_SEED_SETTING (Runner),

@@ -26,7 +26,8 @@ typedef struct {
 
 static const GstMcSetting settings[] = {
   GST_MC_SETTING ("qubits", GST_MC_COUNT, Source, qubits, "1",
-                  "The size of the state; it must be set, unless a file has it", .least = 1, .most = MC_MAX_QUBITS),
+                  "The number of qubits. The default is never used: set it, unless a file gives it", .least = 1,
+                  .most = MC_MAX_QUBITS),
   GST_MC_SETTING ("init", GST_MC_CHOICE, Source, init, "zero", "Without a file: every qubit 0, or all amplitudes equal",
                   .choices = init_names),
   GST_MC_SETTING ("type", GST_MC_CHOICE, Source, type, NULL,
@@ -134,7 +135,7 @@ stop (gpointer element)
 
 const GstMcInfo gst_mc_statesrc = {
   .name = "statesrc",
-  .summary = "Gives a state vector, made here or read from a file",
+  .summary = "Gives a state vector, made here or read from a file; qubit q is bit q of an amplitude's index",
   .base = gst_mc_array_source_get_type,
   .size = sizeof (Source),
   .gives = GST_MC_PROBLEM,
