@@ -4,7 +4,8 @@ import os
 import statistics
 import subprocess
 
-from timing import launch, program, rate, report
+import peers
+from timing import launch, rate, report
 
 STAGES = "gather ! ryser ! bmcteweight ! histreduce"
 
@@ -73,7 +74,7 @@ def gpu_memory() -> None:
 
 
 def cpu() -> None:
-    plain = max(float(subprocess.check_output([program("baseline"), "6", "36", "5e5"])) for _ in range(3))
+    plain = peers.plain_bmcte()
     one = max(rate(fused(6, 36, "device=cpu threads=1"), 2e7) for _ in range(3))
     report("plain C, p=6, one core", plain, "samples/s")
     report("fused, p=6, one core", one, "samples/s", least=10 * plain)

@@ -1,9 +1,9 @@
 """Times the census against its targets."""
 
-import subprocess
 from math import comb
 
-from timing import launch, program, report
+import peers
+from timing import launch, report
 
 
 def range_rate(chain: str, k: int, sets: float) -> float:
@@ -23,7 +23,7 @@ def gpu() -> None:
 
 def cpu() -> None:
     for k in 10, 20, 32, 50:
-        plain = float(subprocess.check_output([program("elimination"), str(k)]))
+        plain = peers.elimination(k)
         ours = range_rate("census {} device=cpu threads=1", k, 3e8)
         report(f"one core, k={k}, {ours:.3g}/s, over elimination", ours / plain, "×", least=20)
     staged = "subsetsrc {} device=cpu threads=1 ! gf2classify ! histreduce"

@@ -37,11 +37,11 @@ def test_bar_and_summary():
 
 
 def test_summary_with_a_stock_sink():
-    assert "rngsrc: 1000 samples" in on_a_terminal("gst-launch-1.0 rngsrc samples=1000 ! fakesink".split())
+    assert "rngsrc: 1000 samples" in on_a_terminal(["gst-launch-1.0", "rngsrc", "samples=1000", "!", "fakesink"])
 
 
 def test_silent_otherwise():
-    line = "integratefused expression=x ! histsink location=out.h5".split()
+    line = ["integratefused", "expression=x", "!", "histsink", "location=out.h5"]
     assert "integral = 0." in on_a_terminal(["gst-launch-1.0", *line])
     assert on_a_terminal(["gst-launch-1.0", "-q", *line]) == ""
     assert command(["gst-launch-1.0", *line]).stderr == ""
@@ -82,7 +82,7 @@ def test_launch_line():
     )
     recorded = repeats(line.split(), "table/u", OMPI_COMM_WORLD_RANK="1", OMPI_COMM_WORLD_SIZE="3")
     assert sorted(recorded.split()) == sorted(
-        "gst-launch-1.0 rngsrc samples=99 shard=1/3 ! h5sink location=%d.h5".split()
+        ["gst-launch-1.0", "rngsrc", "samples=99", "shard=1/3", "!", "h5sink", "location=%d.h5"]
     )
 
 
