@@ -28,7 +28,7 @@ test_options = {'env': test_environment, 'depends': plugins, 'protocol': 'tap', 
 foreach suite, names : {
   'kernels': ['anneal', 'bmcte', 'census', 'permanent', 'random', 'shots', 'tally', 'unitary'],
   'elements': ['buffers'],
-  'pipelines': ['control', 'cycles', 'invariance', 'physics', 'refusals'],
+  'pipelines': ['control', 'cycles', 'invariance', 'physics', 'refusals', 'viewers'],
 }
   foreach name : names
     program = executable(suite + '-' + name, suite / name + '.c', dependencies: support)
@@ -38,8 +38,8 @@ endforeach
 
 # Debian's own Python comes first, since ./dev installs the modules for that one.
 python = find_program('/usr/bin/python3', 'python3')
-foreach name : ['annealing', 'boltzmann', 'census', 'checkpoints', 'circuits', 'examples', 'fixtures', 'formats', 'generators', 'integrals',
-  'matrices', 'models', 'patterns', 'sampling', 'shards', 'statefiles', 'states']
+foreach name : ['annealing', 'boltzmann', 'census', 'checkpoints', 'circuits', 'estimates', 'examples', 'fixtures', 'formats', 'generators', 'integrals',
+  'matrices', 'models', 'patterns', 'sampling', 'shards', 'statefiles', 'states'] + (cairo.found() ? ['plots'] : [])
   test(name, python, args: files('pipelines' / name + '.py'), suite: 'pipelines', kwargs: test_options)
 endforeach
 

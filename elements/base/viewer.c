@@ -2,6 +2,8 @@
 #include "elements/base/resume.h"
 #include "elements/base/viewing.h"
 
+#include <gst/base/gstbasesink.h>
+
 G_DEFINE_ABSTRACT_TYPE (GstMcViewer, gst_mc_viewer, GST_TYPE_ELEMENT)
 
 static GstFlowReturn
@@ -58,9 +60,6 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *taken)
   if (type == GST_EVENT_EOS)
     gst_mc_viewer_conclude (viewer);
   gst_pad_event_default (pad, parent, g_steal_pointer (&event));
-  /* The first buffer may be hours away, and until a sink has had something the pipeline is not quite playing. */
-  if (type == GST_EVENT_SEGMENT && viewer->caps != NULL)
-    gst_pad_push_event (viewer->srcpad, gst_event_new_gap (0, GST_CLOCK_TIME_NONE));
   return TRUE;
 }
 
@@ -102,14 +101,29 @@ stop (GstMcViewer *viewer)
   viewer->has_played = FALSE;
 }
 
-/* Like a live source, it has nothing to give while paused. A pipeline that waited for its first buffer would do the
- * whole run before it played, deaf to PAUSED, and with the other branches of a tee blocked. */
+/* The first buffer may be hours away. A pipeline that waited for it would do the whole run before it played, deaf to
+ * PAUSED and with the other branches of a tee blocked. A gap event would not do, since encoders hold it back. */
+static gboolean
+excuse_sinks_from_preroll (GstPad *srcpad, gpointer data G_GNUC_UNUSED)
+{
+  g_autoptr (GstPad) peer = gst_pad_get_peer (srcpad);
+  g_autoptr (GstElement) next = peer != NULL ? gst_pad_get_parent_element (peer) : NULL;
+
+  if (GST_IS_BASE_SINK (next))
+    gst_base_sink_set_async_enabled (GST_BASE_SINK (next), FALSE);
+  else if (peer != NULL)
+    gst_pad_forward (peer, excuse_sinks_from_preroll, NULL);
+  return FALSE;
+}
+
 static GstStateChangeReturn
 change_state (GstElement *element, GstStateChange change)
 {
   GstMcViewer *viewer = (GstMcViewer *) element;
   g_autoptr (GError) error = NULL;
 
+  if (change == GST_STATE_CHANGE_NULL_TO_READY)
+    excuse_sinks_from_preroll (viewer->srcpad, NULL);
   if (change == GST_STATE_CHANGE_READY_TO_PAUSED && !gst_mc_start (viewer, &error)) {
     gst_mc_report (viewer, NULL, error);
     stop (viewer);
@@ -121,8 +135,7 @@ change_state (GstElement *element, GstStateChange change)
     report_stop (viewer);
     stop (viewer);
   }
-  const gboolean pauses = GST_STATE_TRANSITION_NEXT (change) == GST_STATE_PAUSED;
-  return pauses && result == GST_STATE_CHANGE_SUCCESS ? GST_STATE_CHANGE_NO_PREROLL : result;
+  return result;
 }
 
 static void

@@ -152,7 +152,7 @@ draw_error (const Bars *bars, const GstMcMark *mark)
 
   gst_mc_figure_colour (figure, GST_MC_INK);
   if (cap < line)
-    cairo_set_source_rgba (figure->cairo, 0, 0, 0, 0.4);
+    cairo_set_source_rgba (figure->cairo, 0, 0, 0, 0.25);
   gst_mc_figure_fill (figure, (GstMcBox){ left, top, left + line, bottom + line });
   if (cap < line)
     return;

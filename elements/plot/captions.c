@@ -96,7 +96,7 @@ append_subject (GString *text, const GstMcSchema *schema, const GstMcView *view)
     g_string_append_printf (text, "k = %d in %d dimensions · ", (int) gst_mc_schema_count (schema, "k"),
                             (int) gst_mc_schema_count (schema, "dims"));
   if (problems > 1 && view->problem != NULL)
-    g_string_append_printf (text, "problem %" G_GUINT64_FORMAT " of 0–%" G_GUINT64_FORMAT " · ",
+    g_string_append_printf (text, "problem %" G_GUINT64_FORMAT " (0 to %" G_GUINT64_FORMAT ") · ",
                             gst_mc_table_of (view->problem)->first, problems - 1);
   else if (gst_mc_histogram_averages (schema))
     g_string_append_printf (text, "mean over %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT " problems · ",

@@ -5,6 +5,9 @@
 #include "elements/plot/chart.h"
 #include "elements/plot/elements.h"
 
+#define LEAST_WIDTH 160
+#define MOST_PIXELS 8192
+
 typedef struct {
   GstMcViewer viewer;
   guint64 width, height;
@@ -14,9 +17,10 @@ typedef struct {
 } Plotter;
 
 static const GstMcSetting settings[] = {
-  GST_MC_SETTING ("width", GST_MC_COUNT, Plotter, width, "960", "Pixels across; text and lines grow with the frame",
-                  .least = 160, .most = 8192),
-  GST_MC_SETTING ("height", GST_MC_COUNT, Plotter, height, "600", "Pixels down", .least = 120, .most = 8192),
+  GST_MC_SETTING ("width", GST_MC_COUNT, Plotter, width, "960", "Pixels across; unset, a heat map takes fewer",
+                  .least = LEAST_WIDTH, .most = MOST_PIXELS),
+  GST_MC_SETTING ("height", GST_MC_COUNT, Plotter, height, "600", "Pixels down; text and lines grow with the frame",
+                  .least = 120, .most = MOST_PIXELS),
   GST_MC_SETTING ("title", GST_MC_TEXT, Plotter, title, NULL, "Plain text above the chart; unset, it suits the bins"),
   GST_MC_SETTING ("x-label", GST_MC_TEXT, Plotter, x_name, NULL, "The name of the horizontal axis, likewise"),
   GST_MC_SETTING ("y-label", GST_MC_TEXT, Plotter, y_name, NULL, "The name of the vertical axis, likewise"),
@@ -128,6 +132,8 @@ describe (gpointer element, GstMcSchema *histogram, GError **error)
   override (&self->captions.title, self->title);
   override (&self->captions.x_name, self->x_name);
   override (&self->captions.y_name, self->y_name);
+  if (gst_mc_bins_kind (histogram) == MC_BINS_PAIR && !gst_mc_settings_given (self, "width"))
+    self->width = CLAMP (self->height * 6 / 5, LEAST_WIDTH, MOST_PIXELS);
   viewer->show = show;
   viewer->is_slow = TRUE;
   viewer->caps = gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING, "RGB", "width", G_TYPE_INT,

@@ -47,8 +47,10 @@ keep_largest (GArray *marks, const GstMcChart *chart, guint most)
     guint place = marks->len;
     while (place > 0 && outranks (sums, type, bin, g_array_index (marks, GstMcMark, place - 1).bin))
       place--;
-    if (place < most)
-      g_array_set_size (g_array_insert_vals (marks, place, &(GstMcMark){ .bin = bin }, 1), MIN (marks->len, most));
+    if (place == most)
+      continue;
+    g_array_set_size (marks, MIN (marks->len, most - 1));
+    g_array_insert_vals (marks, place, &(GstMcMark){ .bin = bin }, 1);
   }
 }
 
@@ -183,7 +185,9 @@ list_by_number (GstMcSeries *series, const GstMcChart *chart, GstMcFigure *figur
     keep_peaks (series, &places, most);
     gst_mc_figure_note (figure, "There are %s bins. Where several share a place, only the largest is shown.", all);
   }
-  const double margin = series->width * (series->touches ? 0.5 : 0.7);
+  /* The lowest energy must not hide behind the frame. */
+  const double margin =
+      MAX (series->width * (series->touches ? 0.5 : 0.7), places.key != NULL ? (series->high - series->low) / 50 : 0);
   series->low -= margin;
   series->high += margin;
   if (gst_mc_bins_kind (chart->schema) != MC_BINS_LINEAR)

@@ -3,7 +3,6 @@
 import os
 import random
 import resource
-import shlex
 import signal
 import subprocess
 import time
@@ -14,8 +13,9 @@ from pathlib import Path
 
 import h5py
 import numpy as np
-from harness import Skip, attribute, command, environment, launch, main, on_both_devices, on_gpu, read, refused, run
+from harness import Skip, attribute, command, launch, main, on_both_devices, on_gpu, read, refused, run
 from jobs import JOBS, assert_same, line_of, write_inputs
+from signals import end, start, wait_until
 
 OFTEN = "checkpoint=0.02"
 SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT)
@@ -23,37 +23,8 @@ DAYS = "unitarysrc ! bmctefused samples=1e17"
 ROWS = "unitarysrc ! bosonsampler p=8 samples=150000 batch=1000 ! identity sleep-time=3000"
 
 
-def start(line, *options):
-    """gst-launch listens for Ctrl-C from the time that it says it is playing."""
-    process = subprocess.Popen(
-        ["gst-launch-1.0", *options, *shlex.split(line)],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        env=environment(),
-    )
-    process.said = ""
-    while "New clock" not in process.said and (more := process.stdout.readline()):
-        process.said += more
-    return process
-
-
-def end(process, how):
-    process.send_signal(how)
-    process.wait(120)
-    with process.stdout:
-        process.said += process.stdout.read()
-    return process
-
-
 def checkpoints(location="out.h5"):
     return glob(f"{location}.*.checkpoint.partial")
-
-
-def wait_until(condition, process):
-    while not condition():
-        assert process.poll() is None, process.said + process.stdout.read()
-        time.sleep(0.005)
 
 
 def kill_after(line, condition=checkpoints, how=signal.SIGKILL):
