@@ -6,7 +6,7 @@
 #define EMS_WIDE 48.
 #define EMS_HIGH 36.
 #define CAPITAL_HEIGHT 0.73
-#define MOST_SHRINKING 0.75
+#define SHRINKING_STEPS 5
 #define MOST_CHARACTERS 400
 
 void
@@ -25,7 +25,7 @@ gst_mc_figure_init (GstMcFigure *figure, int width, int height)
   /* A screen's settings would put coloured fringes on a printed page. */
   cairo_font_options_set_antialias (options, CAIRO_ANTIALIAS_GRAY);
   cairo_font_options_set_hint_style (options, CAIRO_HINT_STYLE_SLIGHT);
-  cairo_font_options_set_hint_metrics (options, CAIRO_HINT_METRICS_OFF);
+  cairo_font_options_set_hint_metrics (options, CAIRO_HINT_METRICS_ON);
   cairo_set_font_options (figure->cairo, options);
   cairo_font_options_destroy (options);
   cairo_select_font_face (figure->cairo, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
@@ -92,24 +92,26 @@ printable (const char *text)
   return line;
 }
 
-static void
-cut_to_fit (const GstMcFigure *figure, GString *line, GstMcLettering style)
+/* Gives the size at which it then fits. */
+static double
+fit (const GstMcFigure *figure, GString *line, GstMcLettering style)
 {
+  for (int step = 0; step < SHRINKING_STEPS && gst_mc_figure_measure (figure, line->str, style.size) > style.most;
+       step++)
+    style.size *= 0.95;
   for (glong kept = g_utf8_strlen (line->str, -1) - 1;
-       kept > 0 && gst_mc_figure_measure (figure, line->str, style.size) > style.most + 1; kept--)
+       kept > 0 && gst_mc_figure_measure (figure, line->str, style.size) > style.most; kept--)
     g_string_append (g_string_truncate (line, g_utf8_offset_to_pointer (line->str, kept) - line->str), "…");
+  return style.size;
 }
 
 void
 gst_mc_figure_write (const GstMcFigure *figure, const char *text, double x, double y, GstMcLettering style)
 {
   g_autoptr (GString) line = printable (text);
-  const double natural = gst_mc_figure_measure (figure, line->str, style.size);
 
-  if (style.most > 0 && natural > style.most) {
-    style.size *= MAX (MOST_SHRINKING, style.most / natural);
-    cut_to_fit (figure, line, style);
-  }
+  if (style.most > 0)
+    style.size = fit (figure, line, style);
   const double length = gst_mc_figure_measure (figure, line->str, style.size);
   cairo_save (figure->cairo);
   gst_mc_figure_colour (figure, style.is_faint ? GST_MC_FAINT_INK : GST_MC_INK);

@@ -18,6 +18,7 @@ typedef struct {
   double *cells;     /* the lower triangle */
   double low, high;  /* `low` is the least above 0 */
   double largest_error;
+  gboolean has_zeros;
 } Map;
 
 /* Each is lighter than the last, so the map also reads in grey. */
@@ -58,15 +59,18 @@ fill_cells (Map *map, const GstMcHistogram *histogram)
   map->low = INFINITY;
   for (gsize cell = 0; cell < count; cell++) {
     map->low = map->cells[cell] > 0 ? fmin (map->low, map->cells[cell]) : map->low;
+    map->has_zeros |= map->cells[cell] == 0;
     map->high = fmax (map->high, map->cells[cell]);
   }
 }
 
 static void
-note_map (const Map *map, GstMcFigure *figure)
+note_map (const Map *map, gboolean is_log, GstMcFigure *figure)
 {
   if (map->side < map->modes)
     gst_mc_figure_note (figure, "Where several pairs share a place, only the largest is shown.");
+  if (is_log && map->has_zeros)
+    gst_mc_figure_note (figure, "Grey is 0.");
   if (isnan (map->cells[0])) {
     gst_mc_figure_note (figure, "No bin has a finite value.");
   } else if (isinf (map->largest_error)) {
@@ -134,9 +138,9 @@ gst_mc_draw_heat_map (GstMcFigure *figure, const GstMcChart *chart)
   Map map = { .modes = gst_mc_schema_count (chart->schema, "modes") };
 
   /* The notes have yet to take their room. */
-  map.side = MIN (map.modes, (gsize) (largest_side (figure) - 3 * figure->em));
+  map.side = MIN (map.modes, (gsize) (largest_side (figure) - 4 * figure->em));
   fill_cells (&map, chart->histogram);
-  note_map (&map, figure);
+  note_map (&map, chart->is_log, figure);
   GstMcScale modes = gst_mc_scale_new (-0.5, (double) map.modes - 0.5, FALSE, TRUE);
   GstMcScale colours = gst_mc_scale_new (chart->is_log ? map.low : 0, map.high, chart->is_log, FALSE);
   gst_mc_figure_foot (figure);
