@@ -4,6 +4,7 @@ support = declare_dependency(
     dependencies: [base, hdf5]),
   dependencies: [base, hdf5, dependency('gstreamer-check-1.0', include_type: 'system')])
 
+prerequisites = plugins
 instrumented = get_option('b_sanitize') != 'none'
 test_environment = environment({
   'GST_PLUGIN_PATH': plugin_folder,
@@ -16,14 +17,24 @@ if instrumented
   # The stock scanner cannot load instrumented plugins.
   test_environment.set('GST_REGISTRY_FORK', 'no')
   test_environment.set('MC_TEST_SLOWDOWN', '20')
-  test_environment.set('MC_TEST_PRELOAD', run_command(cc.cmd_array(), '-print-file-name=libasan.so', check: true).stdout().strip())
+  libasan = run_command(cc.cmd_array(), '-print-file-name=libasan.so', check: true).stdout().strip()
+  test_environment.set('MC_TEST_PRELOAD', libasan)
   test_environment.set('UBSAN_OPTIONS', 'halt_on_error=1:print_stacktrace=1')
   # GCC 12 guesses the size of a loaded library's thread-local storage, and its leak check crashes when that is wrong.
   test_environment.set('ASAN_OPTIONS', 'intercept_tls_get_addr=0')
+  test_environment.set('LSAN_OPTIONS',
+    'print_suppressions=0:suppressions="@0@"'.format(meson.current_source_dir() / 'support/leaks.supp'))
   test_environment.set('G_SLICE', 'always-malloc')
+  # Loading every stock plugin outgrows GLib's table of quarks, and it leaks the old one on purpose. So no test scans them.
+  if get_option('b_sanitize').contains('address')
+    prerequisites += custom_target('registry', output: 'elements.txt', capture: true, depends: plugins,
+      command: find_program('gst-inspect-1.0'),
+      env: {'GST_PLUGIN_PATH': plugin_folder, 'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
+        'GST_REGISTRY_FORK': 'no', 'LD_PRELOAD': libasan, 'ASAN_OPTIONS': 'detect_leaks=0'})
+  endif
 endif
 # One at a time: each uses every core, and some check how soon a run stops.
-test_options = {'env': test_environment, 'depends': plugins, 'protocol': 'tap', 'timeout': 1200, 'is_parallel': false}
+test_options = {'env': test_environment, 'depends': prerequisites, 'protocol': 'tap', 'timeout': 1200, 'is_parallel': false}
 
 foreach suite, names : {
   'kernels': ['anneal', 'bmcte', 'census', 'permanent', 'random', 'shots', 'tally', 'unitary'],
