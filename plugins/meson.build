@@ -13,7 +13,7 @@ summary({'Libraries': library_folder, 'Plugins': prefix / plugin_destination, 'C
 plugins = []
 foreach family, sources : families
   plugins += shared_module('gstmc' + family, family + '.c', sources,
-    dependencies: base, gnu_symbol_visibility: 'hidden',
+    dependencies: [base, family_dependencies.get(family, [])], gnu_symbol_visibility: 'hidden',
     install_dir: plugin_destination, kwargs: installed)
 endforeach
 plugin_folder = meson.current_build_dir()

@@ -20,7 +20,8 @@ static const GstMcSetting settings[] = {
   GST_MC_SETTING ("output", GST_MC_TEXT, Source, output, NULL,
                   "One pattern: the photons in every output mode, as in 2,0,0,1"),
   GST_MC_SETTING ("location", GST_MC_TEXT, Source, location, NULL,
-                  "A text or .npy file with a row for each pattern, and perhaps a column of counts"),
+                  "A text or .npy file with a row for each pattern, and perhaps a column of counts",
+                  .names_file = TRUE),
   GST_MC_SETTING ("layout", GST_MC_CHOICE, Source, given.lists_modes, "occupation",
                   "What a row of the file lists: the photons in each mode, or each photon's mode",
                   .choices = layout_names),
@@ -92,7 +93,7 @@ stop (gpointer element)
 
 const GstMcInfo gst_mc_patternsrc = {
   .name = "patternsrc",
-  .summary = "Gives output patterns that were typed or measured",
+  .summary = "Gives typed or measured output patterns for each unitary, as the column modes, for bosonprob",
   .base = gst_mc_creator_get_type,
   .size = sizeof (Source),
   .takes = GST_MC_PROBLEM,

@@ -23,10 +23,9 @@ typedef struct {
 
 static const GstMcSetting settings[] = {
   GST_MC_SETTINGS (Census, range, gst_mc_range_settings),
-  GST_MC_SETTING (
-      "method", GST_MC_CHOICE, Census, method, "auto",
-      "Walks every set, or takes one from each affine orbit, which is for a whole census and runs on the CPU",
-      .choices = method_names),
+  GST_MC_SETTING ("method", GST_MC_CHOICE, Census, method, "auto",
+                  "enumerate walks every set; orbits takes one from each affine orbit, for a whole census, on the CPU",
+                  .choices = method_names),
   GST_MC_SETTINGS (Census, creator, gst_mc_creator_settings),
   { 0 },
 };
@@ -110,8 +109,9 @@ work_ahead (gpointer element, guint64 first G_GNUC_UNUSED, guint64 *ready G_GNUC
   self->orbits = mc_orbits_new (self->range.subsets.dims);
   if (earlier != NULL)
     g_array_append_vals (g_array_set_size (self->orbits, 0), earlier, bytes / sizeof (McOrbit));
-  while (!mc_orbits_are_grown (self->orbits, self->range.subsets)) {
+  while (mc_orbits_share (self->orbits, self->range.subsets) < 1) {
     gst_mc_stage_wait_while_paused (stage);
+    gst_mc_stage_advance (stage, 0, mc_orbits_share (self->orbits, self->range.subsets) * (double) self->creator.units);
     if (!mc_orbits_grow (&self->device, self->range.subsets.dims, self->orbits, &stage->stop, error))
       return FALSE;
     gst_mc_stage_report_progress (stage, (GstMcPlace){ 0 },
@@ -140,7 +140,8 @@ process (gpointer element, GstMcTable *table, GError **error)
 
 const GstMcInfo gst_mc_census = {
   .name = "census",
-  .summary = "Counts the sets of k points over GF(2) in each class",
+  .summary =
+      "Counts the sets of k points over GF(2) in each class, as subsetsrc ! gf2classify ! histreduce would but faster",
   .base = gst_mc_creator_get_type,
   .size = sizeof (Census),
   .gives = GST_MC_HISTOGRAM,

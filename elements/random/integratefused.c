@@ -1,7 +1,7 @@
 /* integratefused: rngsrc and mcintegrate in one element, which writes no points to memory.
  *
- *   gst-launch-1.0 integratefused expression="exp(-x0*x1)" generator=sobol tolerance=1e-8 ! histsink
- * location=integral.h5
+ *   gst-launch-1.0 integratefused expression="exp(-x0*x1)" generator=sobol tolerance=1e-8 \
+ *     ! histsink location=integral.h5
  */
 #include "elements/random/elements.h"
 #include "elements/random/integrand.h"
@@ -64,7 +64,7 @@ stop (gpointer element)
 
 const GstMcInfo gst_mc_integratefused = {
   .name = "integratefused",
-  .summary = "Integrates an expression over a box: makes the points and sums in one step",
+  .summary = "Integrates an expression over a box, as rngsrc ! mcintegrate would but faster",
   .base = gst_mc_creator_get_type,
   .size = sizeof (Integrator),
   .gives = GST_MC_HISTOGRAM,
