@@ -95,7 +95,7 @@ def print_element(element: Element, homes: dict[Setting, str]) -> None:
 
 
 def main() -> None:
-    Gst.init(None)
+    Gst.init([])
     by_family = families()
     uses = Counter(setting for elements in by_family.values() for element in elements for setting in element.settings)
     common = sorted(setting for setting, count in uses.items() if count >= COMMON_FROM)
