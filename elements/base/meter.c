@@ -21,8 +21,9 @@ gboolean
 gst_mc_meter_advance (GstMcMeter *meter, guint64 problem, double unit)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&meter->lock);
-  const GstMcMilestone now = { (double) problem * (double) meter->units_each + MAX (0, unit - (double) meter->first_unit),
-                          g_get_monotonic_time () };
+  const GstMcMilestone now = {
+    (double) problem * (double) meter->units_each + MAX (0, unit - (double) meter->first_unit), g_get_monotonic_time ()
+  };
 
   if (meter->start.time == 0) {
     meter->start = meter->older = meter->newer = now;

@@ -88,9 +88,11 @@ mc_site (McSiteWord word)
 }
 
 /* Updates that do not affect each other: some sites of one colour, in every second slice from `slice`, `count` times.
- * A count of 0 means all slices together. */
+ * A count of 0 means all slices together. On a GPU, a team of threads may share the edges of each site. */
 typedef struct __attribute__ ((aligned (16))) {
-  uint32_t site, sites, slice, count;
+  uint32_t site, sites;
+  uint16_t slice, count;
+  uint32_t team; /* 1 or MC_HUB_TEAM */
 } McPhase;
 
 /* A field is an edge to the word after the sites. Packed edges are all of one unit, so a stronger coupling has several;
@@ -107,6 +109,7 @@ typedef struct {
   uint32_t widest; /* the most updates in a phase */
 } McSparse;
 
+#define MC_HUB_TEAM 32
 #define MC_NEGATIVE_EDGE (1U << 31)
 
 MC_LAYOUT uint32_t
@@ -118,7 +121,7 @@ mc_edge_place (bool is_packed, McSite site, uint32_t edge)
 MC_LAYOUT uint32_t
 mc_phase_items (McPhase phase)
 {
-  return phase.sites * (phase.count > 0 ? phase.count : 1);
+  return phase.sites * (phase.count > 0 ? phase.count : 1U) * phase.team;
 }
 
 MC_LAYOUT uint32_t

@@ -55,12 +55,38 @@ mc_add_edges (bool in_double, int bits, const McSparse *sparse, const uint32_t *
   }
 }
 
+/* Every member ends with the whole team's sums. */
+MC_INLINE void
+mc_join_team (bool in_double, int bits, McOpposed *sums)
+{
+#ifdef __CUDACC__
+  MC_KEEP_LOOP
+  for (int distance = MC_HUB_TEAM / 2; distance > 0; distance /= 2) {
+    MC_UNROLL
+    for (int bit = 0; bit <= bits; bit++) {
+      double *wide = bit < bits ? &sums->doubles[bit] : &sums->double_total;
+      float *narrow = bit < bits ? &sums->singles[bit] : &sums->single_total;
+      if (in_double)
+        *wide += __shfl_xor_sync (~0U, *wide, distance);
+      else
+        *narrow += __shfl_xor_sync (~0U, *narrow, distance);
+    }
+  }
+#else
+  (void) in_double, (void) bits, (void) sums;
+#endif
+}
+
 /* Gives ΔE/4 for each read: the sum over the opposite neighbours, less half that over all. */
 MC_INLINE void
 mc_quarter_costs (bool in_double, int bits, const McSparse *sparse, const uint32_t *spins, uint32_t words,
-                  uint32_t site, McSpan span, McFloats *costs)
+                  uint32_t site, McSpan span, McCrew team, McFloats *costs)
 {
-  const McSite list = mc_site (sparse->sites[site]);
+  const McSite whole = mc_site (sparse->sites[site]);
+  const McSite share = { whole.first + team.rank, MC_HUB_TEAM,
+                         (whole.edges + MC_HUB_TEAM - 1 - team.rank) / MC_HUB_TEAM };
+  const bool is_hub = MC_LANES == 1 && team.size > 1;
+  const McSite list = is_hub ? share : whole;
   McOpposed sums = { 0 };
   float rounded[MC_GROUP];
 
@@ -71,6 +97,8 @@ mc_quarter_costs (bool in_double, int bits, const McSparse *sparse, const uint32
     for (uint32_t first = 0; first < list.edges; first += MC_EDGES_AT_ONCE (bits))
       mc_add_edges (in_double, bits, sparse, layer, own, list, first, &sums);
   }
+  if (is_hub)
+    mc_join_team (in_double, bits, &sums);
   MC_UNROLL
   for (int bit = 0; bit < bits; bit++)
     rounded[bit] = (float) (MC_LANE (sums.doubles[bit / MC_LANES], bit % MC_LANES) - sums.double_total / 2);
@@ -82,14 +110,16 @@ mc_quarter_costs (bool in_double, int bits, const McSparse *sparse, const uint32
 /* `spins` is the chain's first layer, and `bits`, a constant, is how many reads its words hold. */
 MC_INLINE void
 mc_real_update (bool in_double, int bits, const McSparse *sparse, const McChains *chains, uint32_t *spins,
-                uint32_t site, McSpan span, McStep step, McDraws draws)
+                uint32_t site, McSpan span, McCrew team, McStep step, McDraws draws)
 {
   const float ceiling = mc_ceiling (step);
   McFloats exponents[MC_GROUP / MC_FLOAT_LANES];
   uint32_t words[MC_GROUP];
   uint32_t flips = 0;
 
-  mc_quarter_costs (in_double, bits, sparse, spins, chains->words, site, span, exponents);
+  mc_quarter_costs (in_double, bits, sparse, spins, chains->words, site, span, team, exponents);
+  if (team.rank > 0)
+    return;
   MC_UNROLL
   for (int v = 0; v < bits / MC_FLOAT_LANES; v++)
     exponents[v] = ceiling - 4 * MC_LOG2_E * step.beta * exponents[v];

@@ -15,6 +15,11 @@
 #define REAL_EDGE_COST 40
 /* What a processor could have done in the time that it takes to start a phase on all of them. */
 #define PHASE_COST 7e5
+/* In the time of one edge: the rest of an update, and adding up a team's sums. */
+#define UPDATE_EDGES 15
+#define JOINING_EDGES 15
+/* Warps that a multiprocessor runs about as fast as one. */
+#define FREE_WARPS 16
 #define SPLIT_OVERHEAD 1.5
 #define THREADS_TO_FILL_A_MULTIPROCESSOR 128
 
@@ -25,6 +30,7 @@ typedef struct {
   guint32 *edges; /* of each variable */
   guint32 *order; /* the variable at each site */
   GArray *colours;
+  guint32 *hubs; /* how many of each colour's first sites have a team of threads */
 } Builder;
 
 static void
@@ -33,6 +39,7 @@ builder_clear (Builder *builder)
   mc_graph_clear (&builder->graph);
   g_free (builder->edges);
   g_free (builder->order);
+  g_free (builder->hubs);
   g_clear_pointer (&builder->colours, g_array_unref);
 }
 
@@ -125,6 +132,37 @@ choose_arithmetic (McEngine *engine, Builder *builder, McEngineRequest request, 
          || mc_fail (error, MC_ERROR_INPUT, "a spin has more than %d couplings", MC_MAX_SITE_EDGES);
 }
 
+/* A phase lasts as long as its slowest thread. Its sites are in falling order of edges, and giving the first few a team
+ * each, in a phase of their own, may shorten that. */
+static guint32
+count_hubs (const McEngine *engine, const Builder *builder, guint32 first, guint32 end)
+{
+  const double turns = MAX (1, engine->slices / 2);
+  const double most = builder->edges[builder->order[first]];
+  double least = most + UPDATE_EDGES;
+  guint32 hubs = 0;
+
+  for (guint32 count = 1; count <= end - first; count++) {
+    const double teams = (most / MC_HUB_TEAM + UPDATE_EDGES + JOINING_EDGES) * MAX (1, count * turns / FREE_WARPS);
+    const double rest = first + count < end ? builder->edges[builder->order[first + count]] + UPDATE_EDGES : 0;
+
+    hubs = teams + rest < least ? count : hubs;
+    least = MIN (least, teams + rest);
+  }
+  return hubs;
+}
+
+static void
+find_hubs (const McEngine *engine, Builder *builder)
+{
+  const guint32 *starts = (const guint32 *) builder->colours->data;
+
+  builder->hubs = g_new0 (guint32, builder->colours->len);
+  for (guint colour = 0; engine->device.is_gpu && engine->precision != MC_PACKED && colour + 1 < builder->colours->len;
+       colour++)
+    builder->hubs[colour] = count_hubs (engine, builder, starts[colour], starts[colour + 1]);
+}
+
 /* On a GPU, up to a warp of sites interleave their edges, as long as that no more than doubles them. Gives the places
  * taken, of `run` edges each. */
 static gsize
@@ -137,7 +175,8 @@ place_sites (const McEngine *engine, const Builder *builder, guint32 run, McSite
     const guint32 longest = (builder->edges[builder->order[site]] + run - 1) / run;
 
     colour += site == starts[colour + 1];
-    for (count = 1; engine->device.is_gpu && (site + count - starts[colour]) % MC_GROUP != 0
+    const guint32 after_hubs = starts[colour] + builder->hubs[colour];
+    for (count = 1; engine->device.is_gpu && site >= after_hubs && (site + count - after_hubs) % MC_GROUP != 0
                     && site + count < starts[colour + 1]
                     && 2 * ((builder->edges[builder->order[site + count]] + run - 1) / run) >= longest;)
       count++;
@@ -197,30 +236,38 @@ lay_out_edges (McEngine *engine, const Builder *builder, GError **error)
 }
 
 static void
-add_phases (McEngine *engine, const GArray *colours, guint32 slice, guint32 count)
+add_phase (McEngine *engine, McPhase phase)
 {
-  const guint32 *starts = (const guint32 *) colours->data;
+  g_array_append_vals (engine->phases, &phase, phase.sites > 0);
+  engine->sparse.widest = MAX (engine->sparse.widest, phase.sites * phase.count * phase.team);
+}
 
-  for (guint colour = 0; colour + 1 < colours->len; colour++) {
-    const McPhase phase = { starts[colour], starts[colour + 1] - starts[colour], slice, count };
-    g_array_append_val (engine->phases, phase);
-    engine->sparse.widest = MAX (engine->sparse.widest, phase.sites * count);
+static void
+add_phases (McEngine *engine, const Builder *builder, guint32 slice, guint32 count)
+{
+  const guint32 *starts = (const guint32 *) builder->colours->data;
+
+  for (guint colour = 0; colour + 1 < builder->colours->len; colour++) {
+    const guint32 after_hubs = starts[colour] + builder->hubs[colour];
+
+    add_phase (engine, (McPhase){ starts[colour], builder->hubs[colour], slice, count, MC_HUB_TEAM });
+    add_phase (engine, (McPhase){ after_hubs, starts[colour + 1] - after_hubs, slice, count, 1 });
   }
 }
 
 /* The slices make a ring, so an odd number of them needs a third turn for the last. */
 static gboolean
-plan_phases (McEngine *engine, const GArray *colours, GError **error)
+plan_phases (McEngine *engine, const Builder *builder, GError **error)
 {
   McSparse *sparse = &engine->sparse;
 
   for (guint32 slice = 0; slice < 2 && engine->slices > 1; slice++)
-    add_phases (engine, colours, slice, engine->slices / 2);
+    add_phases (engine, builder, slice, engine->slices / 2);
   if (engine->slices % 2 != 0)
-    add_phases (engine, colours, engine->slices - 1, 1);
+    add_phases (engine, builder, engine->slices - 1, 1);
   sparse->sweep_phases = engine->phases->len;
-  sparse->colours = colours->len - 1;
-  add_phases (engine, colours, 0, 0);
+  add_phases (engine, builder, 0, 0);
+  sparse->colours = engine->phases->len - sparse->sweep_phases;
   /* Kernels load the first even where there is none. */
   g_array_append_val (engine->phases, (McPhase){ 0 });
   sparse->phases = mc_engine_copy (engine, engine->phases->data, engine->phases->len * sizeof (McPhase), error);
@@ -248,7 +295,8 @@ mc_sparse_init (McEngine *engine, const McModel *model, const McSurvey *survey, 
   builder.colours = mc_graph_colour (&builder.graph, builder.edges, builder.order);
   for (guint32 site = 0; site < engine->sites; site++)
     engine->site_of[builder.order[site]] = site;
-  if (!lay_out_edges (engine, &builder, error) || !plan_phases (engine, builder.colours, error))
+  find_hubs (engine, &builder);
+  if (!lay_out_edges (engine, &builder, error) || !plan_phases (engine, &builder, error))
     return FALSE;
 
   engine->chains_at_once = room.processors;

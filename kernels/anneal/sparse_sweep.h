@@ -28,10 +28,14 @@ mc_sparse_update (int arithmetic, int bits, const McSparseJob *job, uint32_t *sp
     mc_packed_update (arithmetic, &job->sparse, spins, pool, phase.site + item, step, draws);
     return;
   }
+  const bool is_hub = MC_LANES == 1 && phase.team > 1;
+  const McCrew team = { is_hub ? item % MC_HUB_TEAM : 0, phase.team };
+
+  item = is_hub ? item / MC_HUB_TEAM : item;
   const uint32_t turn = phase.count > 1 ? item / phase.sites : 0;
   const McSpan span = { phase.slice + 2 * turn, phase.count > 0 ? 1 : chains->slices };
   mc_real_update (arithmetic == MC_IN_DOUBLE, bits, &job->sparse, chains, spins, phase.site + item - turn * phase.sites,
-                  span, step, draws);
+                  span, team, step, draws);
 }
 
 /* All of the job's sweeps on one chain, whose spins and pool may be copies. Their words hold `bits` reads from

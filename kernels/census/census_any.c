@@ -66,9 +66,11 @@ count_last_points (Counter *counter, uint64_t stem, int sum, uint64_t last)
   if (!(stem >> sum & 1))
     return;
   uint64_t possible = sum != 0 ? last & mc_translate (stem, sum) : last;
-  /* It also takes every other point of the stem into the stem. */
-  for (uint64_t rest = stem & ~((uint64_t) 1 << sum) & ~(uint64_t) 1; possible != 0 && rest != 0; rest &= rest - 1)
-    possible &= mc_translate (stem, sum ^ mc_lowest_wide_bit (rest));
+  /* It also keeps every other point on its side of the stem. The smaller side rules more out at each step. */
+  const bool is_full = mc_bit_count (stem) > MC_POINTS / 2;
+  const uint64_t side = is_full ? ~stem : stem;
+  for (uint64_t rest = side & ~((uint64_t) 1 << sum) & ~(uint64_t) 1; possible != 0 && rest != 0; rest &= rest - 1)
+    possible &= mc_translate (side, sum ^ mc_lowest_wide_bit (rest)) | (rest & -rest);
   if (possible != 0) {
     counter->linear -= mc_bit_count (possible);
     mc_atomic_count (counter->counts + MC_LINEAR_CLASS (true), mc_bit_count (possible));

@@ -20,7 +20,8 @@ mc_rescaled_permanents (const McDevice *device, const McMatrices *matrices, doub
   const McRescaleBackend *backend = MC_BACKEND (mc_rescale, device);
   const McField field = MC_FIELD_OF (matrices->entries);
   const gsize entries = (gsize) matrices->size * matrices->size;
-  const gsize bytes_each = entries * (field * sizeof (double) + sizeof (int32_t)) + sizeof (int32_t);
+  const gsize costs = (gsize) matrices->size * MC_COST_PITCH (matrices->size);
+  const gsize bytes_each = entries * field * sizeof (double) + (costs + 1) * sizeof (int32_t);
   const gsize most = MIN (matrices->count, mc_device_scratch_bytes (device) / bytes_each);
   g_auto (McScratch) scratch = { 0 };
 
@@ -28,7 +29,7 @@ mc_rescaled_permanents (const McDevice *device, const McMatrices *matrices, doub
     return FALSE;
   McRescaleJob job = { .copies = scratch.data };
   job.costs = (int32_t *) (job.copies + most * entries * field);
-  job.exponents = job.costs + most * entries;
+  job.exponents = job.costs + most * costs;
   for (gsize first = 0; first < matrices->count; first += most) {
     job.matrices = mc_matrices_slice (matrices, first, most);
     job.permanents = permanents + first * field;

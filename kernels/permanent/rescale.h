@@ -11,10 +11,12 @@ G_BEGIN_DECLS
 G_GNUC_INTERNAL gboolean mc_rescaled_permanents (const McDevice *device, const McMatrices *matrices, double *permanents,
                                                  const McStop *stop, GError **error);
 
+#define MC_COST_PITCH(size) (((size) + 7) & ~7)
+
 typedef struct {
   McMatrices matrices;
   double *copies;
-  int32_t *costs;     /* [count][size][size], scratch */
+  int32_t *costs;     /* [count][size][MC_COST_PITCH (size)], scratch */
   int32_t *exponents; /* the power of two taken out of each permanent */
   double *permanents;
   int32_t *is_flat; /* `check` clears it */

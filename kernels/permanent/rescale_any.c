@@ -9,6 +9,10 @@
 
 /* More than the exponents of all other entries of a term can make up for. */
 #define ZERO_COST (1 << 20)
+/* A power of two above any column. */
+#define RANKS 64
+/* Lines are worked on in runs of a constant length, which compilers turn into one vector. */
+#define RUN (MC_LANES > 1 ? 8 : 1)
 
 /* The bits of a magnitude are in the order of its value, and compilers vectorise their maximum. */
 MC_INLINE int64_t
@@ -57,7 +61,8 @@ typedef struct {
 MC_INLINE int
 slack_of (const Matching *matching, int row, int column)
 {
-  return matching->costs[row * matching->size + column] - matching->row_price[row] - matching->column_price[column];
+  return matching->costs[row * MC_COST_PITCH (matching->size) + column] - matching->row_price[row]
+         - matching->column_price[column];
 }
 
 /* One step of the Hungarian method: the shortest path from a new row to a free column. */
@@ -67,40 +72,48 @@ match_row (Matching *matching, int row)
   const int size = matching->size;
   int distance[MC_PERMANENT_MAX_SIZE];
   int before[MC_PERMANENT_MAX_SIZE];
+  const uint64_t all = ((uint64_t) 1 << size) - 1;
   uint64_t reached = 0;
   int column = size;
 
   for (int j = 0; j < size; j++) {
-    distance[j] = INT32_MAX;
+    distance[j] = INT32_MAX / 2;
     before[j] = size;
   }
   for (matching->row_of[size] = row; matching->row_of[column] >= 0;) {
-    int nearest = 0;
-    int step = INT32_MAX;
+    int64_t nearest = INT64_MAX;
 
     reached |= (uint64_t) 1 << column;
-    for (int j = 0; j < size; j++) {
+    for (uint64_t rest = all & ~reached; rest != 0; rest &= rest - 1) {
+      const int j = mc_lowest_wide_bit (rest);
       const int slack = slack_of (matching, matching->row_of[column], j);
-      if (reached >> j & 1)
-        continue;
+
       before[j] = slack < distance[j] ? column : before[j];
       distance[j] = MIN (slack, distance[j]);
-      nearest = distance[j] < step ? j : nearest;
-      step = MIN (step, distance[j]);
+      /* Of equals, a free column ends the search. */
+      nearest = MIN (nearest, ((int64_t) distance[j] * 2 + (matching->row_of[j] >= 0)) * RANKS + j);
     }
+    const int step = distance[nearest & (RANKS - 1)];
     matching->row_price[row] += step;
-    for (int j = 0; j < size; j++) {
-      if (reached >> j & 1) {
-        matching->row_price[matching->row_of[j]] += step;
-        matching->column_price[j] -= step;
-      } else {
-        distance[j] -= step;
-      }
+    for (uint64_t rest = all & reached; rest != 0; rest &= rest - 1) {
+      matching->row_price[matching->row_of[mc_lowest_wide_bit (rest)]] += step;
+      matching->column_price[mc_lowest_wide_bit (rest)] -= step;
     }
-    column = nearest;
+    for (int j = 0; j < size; j++)
+      distance[j] -= step;
+    column = (int) (nearest & (RANKS - 1));
   }
   for (; column != size; column = before[column])
     matching->row_of[column] = matching->row_of[before[column]];
+}
+
+MC_INLINE void
+shorten (int32_t *__restrict paths, const int32_t *__restrict onward, int32_t so_far, int length)
+{
+  MC_KEEP_LOOP
+  for (int first = 0; first < length; first += RUN)
+    for (int k = 0; k < RUN; k++)
+      (paths + first)[k] = MIN ((paths + first)[k], so_far + (onward + first)[k]);
 }
 
 /* Shortest paths from or to any one column are allowed shifts of the prices, and so is their mean. */
@@ -108,23 +121,47 @@ MC_INLINE void
 centre_prices (Matching *matching)
 {
   const int size = matching->size;
+  const int pitch = MC_COST_PITCH (size);
   const int *row_of = matching->row_of;
   int32_t *paths = matching->costs; /* from column i to column k: at row_of[i], k */
 
-  for (int i = 0; i < size * size; i++)
-    paths[i] = slack_of (matching, i / size, i % size);
+  for (int row = 0; row < size; row++)
+    for (int k = 0; k < size; k++)
+      paths[row * pitch + k] = slack_of (matching, row, k);
   for (int via = 0; via < size; via++)
     for (int row = 0; row < size; row++)
-      for (int k = 0; k < size; k++)
-        paths[row * size + k] = MIN (paths[row * size + k], paths[row * size + via] + paths[row_of[via] * size + k]);
+      if (row != row_of[via])
+        shorten (paths + row * pitch, paths + row_of[via] * pitch, paths[row * pitch + via], pitch);
   for (int k = 0; k < size; k++) {
-    double sum = 0;
+    int64_t sum = 0;
     for (int i = 0; i < size; i++)
-      sum += paths[row_of[i] * size + k] - paths[row_of[k] * size + i];
-    const int shift = (int) floor (sum / (2 * size));
+      sum += paths[row_of[i] * pitch + k] - paths[row_of[k] * pitch + i];
+    const int shift = (int) floor ((double) sum / (2 * size));
     matching->column_price[k] += shift;
     matching->row_price[row_of[k]] -= shift;
   }
+}
+
+/* These two leave only the extremes to the C library, which is slow. */
+MC_INLINE int
+cost_of (McField field, const double *entry)
+{
+  const int64_t bits = MAX (magnitude_bits (entry), magnitude_bits (entry + (int) field - 1));
+  const int stored = (int) (bits >> 52);
+
+  if ((stored == 0) & (bits != 0))
+    return -ilogb (fmax (fabs (entry[0]), fabs (entry[(int) field - 1])));
+  return ((stored + 1) & 2046) == 0 ? ZERO_COST : 1023 - stored;
+}
+
+MC_INLINE void
+scale (double *part, int exponent)
+{
+  const int64_t bits = (int64_t) (1023 + CLAMP (exponent, -1022, 1023)) << 52;
+  double factor = 0;
+
+  memcpy (&factor, &bits, sizeof factor);
+  *part = exponent >= -1022 && exponent <= 1023 ? *part * factor : ldexp (*part, exponent);
 }
 
 /* Gives the exponent taken out, which is so low as to give 0 if every term has a zero in it. */
@@ -134,18 +171,19 @@ rescale_copy (McField field, int size, double *copy, int32_t *costs)
   Matching matching = { size, costs, { 0 }, { 0 }, { 0 } };
   int exponent = 0;
 
-  for (int i = 0; i < size * size; i++) {
-    const double largest = fmax (fabs (copy[i * (int) field]), fabs (copy[(i + 1) * (int) field - 1]));
-    costs[i] = largest > 0 && isfinite (largest) ? -ilogb (largest) : ZERO_COST;
-  }
+  for (int row = 0; row < size; row++)
+    for (int column = 0; column < MC_COST_PITCH (size); column++)
+      costs[row * MC_COST_PITCH (size) + column] =
+          column < size ? cost_of (field, copy + (row * size + column) * (int) field) : 0;
   for (int column = 0; column < size; column++)
     matching.row_of[column] = -1;
   for (int row = 0; row < size; row++)
     match_row (&matching, row);
   centre_prices (&matching);
-  for (int i = 0; i < size * size * (int) field; i++)
-    copy[i] =
-        ldexp (copy[i], matching.row_price[i / (int) field / size] + matching.column_price[i / (int) field % size]);
+  for (int row = 0; row < size; row++)
+    for (int part = 0; part < size * (int) field; part++)
+      scale (copy + row * size * (int) field + part,
+             matching.row_price[row] + matching.column_price[part >> (field == MC_COMPLEX)]);
   for (int line = 0; line < size; line++)
     exponent -= matching.row_price[line] + matching.column_price[line];
   return exponent;
@@ -165,8 +203,9 @@ rescale_stage (const McRescaleJob *job, size_t matrix)
       copy[i * size * (int) field + j] =
           entries == MC_ENTRIES_SQUARED ? row[2 * j] * row[2 * j] + row[2 * j + 1] * row[2 * j + 1] : row[j];
   }
-  job->exponents[matrix] =
-      is_flat (field, size, copy) ? 0 : rescale_copy (field, size, copy, job->costs + matrix * size * size);
+  job->exponents[matrix] = is_flat (field, size, copy)
+                               ? 0
+                               : rescale_copy (field, size, copy, job->costs + matrix * size * MC_COST_PITCH (size));
 }
 
 MC_INLINE void
@@ -175,7 +214,7 @@ restore_stage (const McRescaleJob *job, size_t matrix)
   const McField field = MC_FIELD_OF (job->matrices.entries);
 
   for (size_t part = matrix * field; part < (matrix + 1) * field; part++)
-    job->permanents[part] = ldexp (job->permanents[part], job->exponents[matrix]);
+    scale (job->permanents + part, job->exponents[matrix]);
 }
 
 MC_DEFINE_EACH (check, McRescaleJob, check_stage)
