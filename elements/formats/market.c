@@ -1,7 +1,6 @@
 #include "elements/formats/market.h"
 #include "elements/formats/textreader.h"
 
-#include <math.h>
 #include <string.h>
 
 #define BANNER "%%matrixmarket"
@@ -13,8 +12,8 @@ typedef struct {
   int parts;       /* of a value: 0 for a pattern, −1 until known */
   double mirror;   /* what the entry across the diagonal is multiplied by, or 0 */
   gboolean conjugated;
-  gsize rows, columns, entries;
-  gsize row, column; /* of an array's next entry */
+  gint64 rows, columns, entries;
+  gint64 row, column; /* of an array's next entry */
   const GstMcMarketTaker *taker;
 } Market;
 
@@ -51,18 +50,6 @@ read_banner (Market *market, const char *text, GError **error)
 }
 
 static gboolean
-read_whole (const GstMcTextReader *reader, guint place, double least, double most, gsize *value, GError **error)
-{
-  const double number = g_array_index (reader->numbers, McComplex, place).re;
-
-  if (number != floor (number) || number < least || number > most)
-    return mc_fail (error, MC_ERROR_INPUT, "line %d: %.17g must be a whole number from %.0f to %.0f", reader->line,
-                    number, least, most);
-  *value = (gsize) number;
-  return TRUE;
-}
-
-static gboolean
 read_sizes (Market *market, GstMcTextReader *reader, GError **error)
 {
   if (!gst_mc_text_reader_next (reader, error))
@@ -70,8 +57,8 @@ read_sizes (Market *market, GstMcTextReader *reader, GError **error)
   if (reader->width != 2U + market->listed)
     return mc_fail (error, MC_ERROR_INPUT, "line %d must give the rows and columns%s", reader->line,
                     market->listed ? ", and the entries" : "");
-  if (!read_whole (reader, 0, 0, (double) market->taker->most_lines, &market->rows, error)
-      || !read_whole (reader, 1, 0, (double) market->taker->most_lines, &market->columns, error))
+  if (!gst_mc_text_reader_whole (reader, 0, 0, (double) market->taker->most_lines, &market->rows, error)
+      || !gst_mc_text_reader_whole (reader, 1, 0, (double) market->taker->most_lines, &market->columns, error))
     return FALSE;
   if (market->mirror != 0 && market->rows != market->columns)
     return mc_fail (error, MC_ERROR_INPUT, "line %d: a symmetric matrix must be square", reader->line);
@@ -79,7 +66,7 @@ read_sizes (Market *market, GstMcTextReader *reader, GError **error)
   market->row = market->mirror < 0;
   market->entries =
       market->mirror == 0 ? market->rows * market->columns : market->rows * (market->rows + 1 - 2 * market->row) / 2;
-  return !market->listed || read_whole (reader, 2, 0, 0x1p53, &market->entries, error);
+  return !market->listed || gst_mc_text_reader_whole (reader, 2, 0, 0x1p53, &market->entries, error);
 }
 
 /* Without a banner, the first entry shows whether the matrix is complex. */
@@ -91,20 +78,20 @@ begin (const Market *market, GError **error)
 
 /* An array goes down each column in turn, from the diagonal if it is mirrored. */
 static gboolean
-read_entry (Market *market, const GstMcTextReader *reader, gboolean is_first, GError **error)
+read_entry (Market *market, GstMcTextReader *reader, gboolean is_first, GError **error)
 {
   const int places = market->listed ? 2 : 0;
   const McComplex *numbers = (const McComplex *) reader->numbers->data + places;
-  gsize row = market->row + 1;
-  gsize column = market->column + 1;
+  gint64 row = market->row + 1;
+  gint64 column = market->column + 1;
 
   if (market->parts < 0)
     market->parts = CLAMP ((int) reader->numbers->len - places, 0, 2);
   if ((int) reader->numbers->len != places + market->parts || reader->is_complex)
     return mc_fail (error, MC_ERROR_INPUT, "line %d must have %d real numbers", reader->line, places + market->parts);
   if (market->listed
-      && !(read_whole (reader, 0, 1, (double) market->rows, &row, error)
-           && read_whole (reader, 1, 1, (double) market->columns, &column, error)))
+      && !(gst_mc_text_reader_whole (reader, 0, 1, (double) market->rows, &row, error)
+           && gst_mc_text_reader_whole (reader, 1, 1, (double) market->columns, &column, error)))
     return FALSE;
 
   const McComplex value = { market->parts > 0 ? numbers[0].re : 1, market->parts > 1 ? numbers[1].re : 0 };
@@ -123,25 +110,23 @@ read_entry (Market *market, const GstMcTextReader *reader, gboolean is_first, GE
 static gboolean
 read_entries (Market *market, GstMcTextReader *reader, GError **error)
 {
-  GError *failure = NULL;
-  gsize found = 0;
+  gint64 found = 0;
 
-  for (; gst_mc_text_reader_next (reader, &failure); found++) {
+  for (; gst_mc_text_reader_next (reader, error); found++) {
     if (found == market->entries)
-      return mc_fail (error, MC_ERROR_INPUT, "line %d: there are more than the %zu entries announced", reader->line,
-                      market->entries);
+      return mc_fail (error, MC_ERROR_INPUT, "line %d: there are more than the %" G_GINT64_FORMAT " entries announced",
+                      reader->line, market->entries);
     if (!read_entry (market, reader, found == 0, error))
       return FALSE;
   }
-  if (failure != NULL) {
-    g_propagate_error (error, failure);
+  if (!reader->has_ended)
     return FALSE;
-  }
   if (market->entries == 0)
     return begin (market, error);
   return found == market->entries
-         || mc_fail (error, MC_ERROR_INPUT, "line %d: it is cut short after %zu of %zu entries", reader->line, found,
-                     market->entries);
+         || mc_fail (error, MC_ERROR_INPUT,
+                     "line %d: it is cut short after %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " entries",
+                     reader->line, found, market->entries);
 }
 
 gboolean

@@ -154,18 +154,18 @@ read_text (GstMcPatterns *patterns, const char *location, GError **error)
 {
   g_autofree char *text = gst_mc_read_text (location, error);
   g_auto (GstMcTextReader) reader = { 0 };
-  GError *failure = NULL;
   Layout layout;
 
   if (text == NULL || !gst_mc_text_reader_open (&reader, text, error)
       || !find_layout (patterns, reader.width, &reader, &layout, error))
     return FALSE;
-  while (failure == NULL && gst_mc_text_reader_next (&reader, &failure))
-    if (!add_row (patterns, &layout, (const McComplex *) reader.numbers->data, &failure))
-      g_prefix_error (&failure, "line %d: ", reader.line);
-  if (failure != NULL)
-    g_propagate_error (error, failure);
-  return failure == NULL;
+  while (gst_mc_text_reader_next (&reader, error)) {
+    if (!add_row (patterns, &layout, (const McComplex *) reader.numbers->data, error)) {
+      g_prefix_error (error, "line %d: ", reader.line);
+      return FALSE;
+    }
+  }
+  return reader.has_ended;
 }
 
 /* Once the first row has settled the number of photons. */

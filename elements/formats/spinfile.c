@@ -104,23 +104,20 @@ read_text (const Spins *spins, const char *location, GError **error)
 {
   g_autofree char *text = gst_mc_read_text (location, error);
   g_auto (GstMcTextReader) reader = { 0 };
-  GError *failure = NULL;
 
   if (text == NULL || !gst_mc_text_reader_open (&reader, text, error) || !check_names (spins, &reader, error))
     return FALSE;
   /* A single column is one state. */
   g_autoptr (GArray) column = g_array_new (FALSE, FALSE, sizeof (double));
   const gboolean is_column = reader.width == 1 && spins->variables > 1;
-  while (gst_mc_text_reader_next (&reader, &failure)) {
+  while (gst_mc_text_reader_next (&reader, error)) {
     if (is_column)
       g_array_append_vals (column, reader.numbers->data, 1);
     else if (!add_row (spins, (const double *) reader.numbers->data, spin_columns (&reader), 2, error))
       return FALSE;
   }
-  if (failure != NULL) {
-    g_propagate_error (error, failure);
+  if (!reader.has_ended)
     return FALSE;
-  }
   return !is_column || add_row (spins, (const double *) column->data, column->len, 1, error);
 }
 

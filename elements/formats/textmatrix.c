@@ -58,17 +58,14 @@ gst_mc_text_open_matrices (GstMcMatrixFile *file, char *text, GError **error)
   g_auto (Columns) columns = { FALSE, g_array_new (FALSE, FALSE, sizeof (guint)),
                                g_array_new (FALSE, FALSE, sizeof (guint)) };
   g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (McComplex));
-  GError *failure = NULL;
   gsize rows = 0;
 
   if (!gst_mc_text_reader_open (&reader, text, error) || !read_header (&reader, &columns, error))
     return FALSE;
-  for (; gst_mc_text_reader_next (&reader, &failure); rows++)
+  for (; gst_mc_text_reader_next (&reader, error); rows++)
     append_row (entries, &columns, reader.numbers);
-  if (failure != NULL) {
-    g_propagate_error (error, failure);
+  if (!reader.has_ended)
     return FALSE;
-  }
 
   const gboolean has_parts = columns.imaginary->len > 0;
   const gsize width = has_parts ? columns.real->len : reader.width - columns.stacked;

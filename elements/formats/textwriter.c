@@ -1,6 +1,8 @@
 #include "elements/formats/textwriter.h"
+#include "elements/formats/decimal.h"
 
 #include <errno.h>
+#include <float.h>
 #include <stdio.h>
 #include <xxhash.h>
 
@@ -97,61 +99,62 @@ add_names (GstMcTextWriter *writer, const GstMcColumn *column)
   }
 }
 
-/* Several times faster than printf, and most of a table of patterns is single digits. */
-static void
-add_digits (GString *text, guint64 value)
+/* Most of a table of patterns is single digits. These give the end of what they put. */
+static inline char *
+put_digits (char *text, guint64 value)
 {
-  char digits[20];
-  int count = 0;
+  char *end = text + 1;
 
-  do {
-    digits[count++] = (char) ('0' + value % 10);
-    value /= 10;
-  } while (value > 0);
-  while (count > 0)
-    g_string_append_c (text, digits[--count]);
+  for (guint64 rest = value; rest >= 10; rest /= 10)
+    end++;
+  for (char *digit = end; digit > text; value /= 10)
+    *--digit = (char) ('0' + value % 10);
+  return end;
 }
 
-static void
-add_signed (GString *text, gint64 value)
+static inline char *
+put_signed (char *text, gint64 value)
 {
-  if (value < 0)
-    g_string_append_c (text, '-');
-  add_digits (text, value < 0 ? -(guint64) value : (guint64) value);
+  *text = '-';
+  return put_digits (text + (value < 0), value < 0 ? -(guint64) value : (guint64) value);
 }
 
-static void
-add_value (GString *text, McType type, gconstpointer values, gsize index)
+static char *
+put_value (char *text, McType type, gconstpointer values, gsize index)
 {
-  char real[G_ASCII_DTOSTR_BUF_SIZE];
-
-  if (type == MC_INT8)
-    add_signed (text, ((const gint8 *) values)[index]);
-  else if (type == MC_INT16)
-    add_signed (text, ((const gint16 *) values)[index]);
-  else if (type == MC_INT32)
-    add_signed (text, ((const gint32 *) values)[index]);
-  else if (type == MC_UINT32)
-    add_digits (text, ((const guint32 *) values)[index]);
-  else if (type == MC_FLOAT32 || type == MC_COMPLEX64)
-    g_string_append (text, g_ascii_formatd (real, sizeof real, "%.9g", ((const float *) values)[index]));
-  else if (type == MC_INT64)
-    add_signed (text, ((const gint64 *) values)[index]);
-  else if (type == MC_UINT64)
-    add_digits (text, ((const guint64 *) values)[index]);
-  else
-    g_string_append (text, g_ascii_dtostr (real, sizeof real, ((const double *) values)[index]));
+  switch (type) {
+  case MC_INT8:
+    return put_signed (text, ((const gint8 *) values)[index]);
+  case MC_INT16:
+    return put_signed (text, ((const gint16 *) values)[index]);
+  case MC_INT32:
+    return put_signed (text, ((const gint32 *) values)[index]);
+  case MC_INT64:
+    return put_signed (text, ((const gint64 *) values)[index]);
+  case MC_UINT32:
+    return put_digits (text, ((const guint32 *) values)[index]);
+  case MC_UINT64:
+    return put_digits (text, ((const guint64 *) values)[index]);
+  case MC_FLOAT32:
+  case MC_COMPLEX64:
+    return gst_mc_decimal_write (text, ((const float *) values)[index], FLT_DECIMAL_DIG);
+  default:
+    return gst_mc_decimal_write (text, ((const double *) values)[index], DBL_DECIMAL_DIG);
+  }
 }
 
 static void
 add_row (GstMcTextWriter *writer, const GstMcColumn *column, gconstpointer values, gsize row)
 {
   const gsize numbers = gst_mc_column_width (column) * (mc_type_is_complex (column->type) ? 2 : 1);
+  const gsize length = writer->text->len;
+  char *end = g_string_set_size (writer->text, length + numbers * G_ASCII_DTOSTR_BUF_SIZE)->str + length;
 
   for (gsize index = row * numbers; index < (row + 1) * numbers; index++) {
-    add_value (writer->text, column->type, values, index);
-    g_string_append_c (writer->text, writer->separator);
+    end = put_value (end, column->type, values, index);
+    *end++ = writer->separator;
   }
+  g_string_truncate (writer->text, end - writer->text->str);
 }
 
 static void

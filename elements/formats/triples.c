@@ -2,7 +2,6 @@
 #include "elements/formats/modelfile.h"
 #include "elements/formats/textreader.h"
 
-#include <math.h>
 #include <string.h>
 
 #define MOST_LABEL 0x1p53
@@ -20,13 +19,17 @@ typedef struct {
   int declared;
   gint64 variables, terms;  /* as announced */
   int zero_line, last_line; /* the first that name variable 0, and variable n */
-  GHashTable *places;       /* of the labels met in a bare file */
+  /* One more than the variable of each label met in a bare file. Most are small, and an array is far quicker. */
+  gint32 *small_places;
+  gsize small_labels;
+  GHashTable *places;
 } Triples;
 
 static void
 triples_clear (Triples *triples)
 {
   gst_mc_text_reader_clear (&triples->reader);
+  g_free (triples->small_places);
   g_hash_table_unref (triples->places);
 }
 
@@ -55,24 +58,11 @@ cell (const Triples *triples, guint place)
 }
 
 static gboolean
-read_whole (Triples *triples, guint place, double least, double most, gint64 *whole, GError **error)
-{
-  double number = 0;
-
-  if (!gst_mc_text_reader_real (&triples->reader, place, &number, NULL) || number != floor (number) || number < least
-      || number > most)
-    return mc_fail (error, MC_ERROR_INPUT, "line %d: '%.40s' must be a whole number from %.0f to %.0f",
-                    triples->reader.line, cell (triples, place), least, most);
-  *whole = (gint64) number;
-  return TRUE;
-}
-
-static gboolean
 read_counts (Triples *triples, GError **error)
 {
   triples->layout = COUNTED;
-  return read_whole (triples, 0, 0, MC_MAX_VARIABLES, &triples->variables, error)
-         && read_whole (triples, 1, 0, MC_MAX_TERMS, &triples->terms, error);
+  return gst_mc_text_reader_whole (&triples->reader, 0, 0, MC_MAX_VARIABLES, &triples->variables, error)
+         && gst_mc_text_reader_whole (&triples->reader, 1, 0, MC_MAX_TERMS, &triples->terms, error);
 }
 
 static gboolean
@@ -85,9 +75,9 @@ read_program_line (Triples *triples, GError **error)
   if (triples->reader.cells->len != 6 || g_ascii_strcasecmp (cell (triples, 1), "qubo") != 0)
     return mc_fail (error, MC_ERROR_INPUT, "line %d must be: p qubo TOPOLOGY VARIABLES DIAGONAL COUPLERS",
                     triples->reader.line);
-  if (!read_whole (triples, 3, 0, MC_MAX_VARIABLES, &triples->variables, error)
-      || !read_whole (triples, 4, 0, MC_MAX_TERMS, &diagonal, error)
-      || !read_whole (triples, 5, 0, MC_MAX_TERMS, &triples->terms, error))
+  if (!gst_mc_text_reader_whole (&triples->reader, 3, 0, MC_MAX_VARIABLES, &triples->variables, error)
+      || !gst_mc_text_reader_whole (&triples->reader, 4, 0, MC_MAX_TERMS, &diagonal, error)
+      || !gst_mc_text_reader_whole (&triples->reader, 5, 0, MC_MAX_TERMS, &triples->terms, error))
     return FALSE;
   triples->terms += diagonal;
   return TRUE;
@@ -118,30 +108,44 @@ find_layout (Triples *triples, GError **error)
 }
 
 static gboolean
+read_number (Triples *triples, guint place, gint32 *variable, GError **error)
+{
+  gint64 label = 0;
+
+  if (!gst_mc_text_reader_whole (&triples->reader, place, 0, (double) triples->variables - (triples->layout == QBSOLV),
+                                 &label, error))
+    return FALSE;
+  int *line = label == 0 ? &triples->zero_line : &triples->last_line;
+  if (*line == 0 && (label == 0 || label == triples->variables))
+    *line = triples->reader.line;
+  *variable = (gint32) label;
+  return TRUE;
+}
+
+static gboolean
 read_variable (Triples *triples, guint place, gint32 *variable, GError **error)
 {
   GArray *labels = triples->file->labels;
   gint64 label = 0;
 
-  if (triples->layout != BARE) {
-    if (!read_whole (triples, place, 0, (double) triples->variables - (triples->layout == QBSOLV), &label, error))
-      return FALSE;
-    int *line = label == 0 ? &triples->zero_line : &triples->last_line;
-    if (*line == 0 && (label == 0 || label == triples->variables))
-      *line = triples->reader.line;
-    *variable = (gint32) label;
-    return TRUE;
-  }
-  if (!read_whole (triples, place, 1 - MOST_LABEL, MOST_LABEL - 1, &label, error))
+  if (triples->layout != BARE)
+    return read_number (triples, place, variable, error);
+  if (!gst_mc_text_reader_whole (&triples->reader, place, 1 - MOST_LABEL, MOST_LABEL - 1, &label, error))
     return FALSE;
-  *variable = GPOINTER_TO_INT (g_hash_table_lookup (triples->places, (gpointer) label)) - 1;
+  const gboolean is_small = (guint64) label < triples->small_labels;
+  *variable = (is_small ? triples->small_places[label]
+                        : GPOINTER_TO_INT (g_hash_table_lookup (triples->places, (gpointer) label)))
+              - 1;
   if (*variable >= 0)
     return TRUE;
   if (labels->len == MC_MAX_VARIABLES)
     return mc_fail (error, MC_ERROR_INPUT, "it has more than the limit of %d variables", MC_MAX_VARIABLES);
   *variable = (gint32) labels->len;
   g_array_append_val (labels, label);
-  g_hash_table_insert (triples->places, (gpointer) label, GINT_TO_POINTER (*variable + 1));
+  if (is_small)
+    triples->small_places[label] = *variable + 1;
+  else
+    g_hash_table_insert (triples->places, (gpointer) label, GINT_TO_POINTER (*variable + 1));
   return TRUE;
 }
 
@@ -216,7 +220,10 @@ is_qbsolv_comment (const Triples *triples)
 gboolean
 gst_mc_read_triples (GstMcModelFile *file, char *text, GError **error)
 {
+  const gsize small_labels = strnlen (text, MC_MAX_VARIABLES * sizeof (gint32)) / sizeof (gint32);
   g_auto (Triples) triples = { .file = file,
+                               .small_places = g_new0 (gint32, small_labels),
+                               .small_labels = small_labels,
                                .declared = declared_kind (text),
                                .places = g_hash_table_new (NULL, NULL) };
 

@@ -161,7 +161,7 @@ def test_damaged_text():
         ("1\0", "UTF-8"),
         (banner + "2 2 3\n1 1 1\n2 2 1\n", "line 4: it is cut short after 2 of 3"),
         (banner + "2 2 1\n1 1 1\n2 2 1\n", "line 4: there are more"),
-        (banner + "2 2 1\n0 1 1\n", "line 3: 0 must be a whole number from 1 to 2"),
+        (banner + "2 2 1\n0 1 1\n", "line 3: '0' must be a whole number from 1 to 2"),
         (banner + "2 2 1\n1 1\n", "line 3 must have 3"),
         (banner + "99999999 99999999 0\n", "line 2: 99999999"),
     ]:
