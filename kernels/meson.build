@@ -25,6 +25,7 @@ kernel_sources = files(
   'core/error.c',
   'core/host_memory.c',
   'core/parallel.c',
+  'core/sort.c',
   'core/sum.c',
   'core/type.c',
   'histogram/binning.c',

@@ -3,18 +3,20 @@
 #include "elements/formats/h5reader.h"
 #include "elements/formats/market.h"
 #include "elements/formats/modelfile.h"
+#include "kernels/core/host_memory.h"
+#include "kernels/core/sort.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Its triangle has MC_MAX_TERMS. */
 #define MOST_ARRAY_SIZE 23169
 #define TERM_BYTES (2 * sizeof (gint32) + sizeof (double))
+#define ENTRIES_BETWEEN_STOPS (1 << 16)
 #define BLOCK_ROWS 64
 /* Mirror images may differ by rounding, even in single precision. */
 #define MOST_ASYMMETRY 1e-6
 
-static gboolean
+static inline gboolean
 join (const GstMcModelFile *file, gsize one, gsize other, double *upper, double lower, GError **error)
 {
   const gint64 *labels = (const gint64 *) file->labels->data;
@@ -41,13 +43,8 @@ check_shape (GstMcModelFile *file, gsize rows, gsize columns, gboolean is_comple
 }
 
 typedef struct {
-  guint64 pair; /* the lesser variable, the greater, and whether the entry is below the diagonal */
-  double value;
-} Entry;
-
-typedef struct {
   GstMcModelFile *file;
-  GArray *entries;
+  GArray *entries; /* of McKeyed: by the lesser variable, the greater, and whether it is below the diagonal */
   gsize variables;
 } Listing;
 
@@ -64,38 +61,33 @@ static gboolean
 list_entry (gpointer data, gsize row, gsize column, McComplex value, GError **error)
 {
   Listing *listing = data;
-  const Entry entry = { MIN (row, column) << 32 | MAX (row, column) << 1 | (row > column), value.re };
+  const McKeyed entry = { MIN (row, column) << 32 | MAX (row, column) << 1 | (row > column), .value = value.re };
 
   if (listing->entries->len == 2U * MC_MAX_TERMS)
     return mc_fail (error, MC_ERROR_INPUT, "it has more than the limit of %d terms", MC_MAX_TERMS);
   g_array_append_val (listing->entries, entry);
-  return mc_may_continue (listing->file->stop, error);
-}
-
-static int
-compare_pairs (const void *left, const void *right)
-{
-  return mc_type_compare (MC_UINT64, left, right);
+  return listing->entries->len % ENTRIES_BETWEEN_STOPS != 0 || mc_may_continue (listing->file->stop, error);
 }
 
 gboolean
 gst_mc_read_market_model (GstMcModelFile *file, char *text, GError **error)
 {
-  g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+  g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (McKeyed));
   Listing listing = { file, entries, 0 };
 
   if (!gst_mc_market_read (text, &(GstMcMarketTaker){ MC_MAX_VARIABLES, begin_listing, list_entry, &listing }, error))
     return FALSE;
   gst_mc_model_file_number (file, 1, listing.variables);
-  g_array_sort (entries, compare_pairs);
-  for (guint next = 0; next < entries->len;) {
-    const guint64 pair = g_array_index (entries, Entry, next).pair >> 1;
+  McKeyed *next = (McKeyed *) entries->data;
+  mc_sort (next, entries->len);
+  for (guint left = entries->len; left > 0;) {
+    const guint64 pair = next->key >> 1;
     const gint32 row = (gint32) (pair >> 31);
     const gint32 column = (gint32) (pair & G_MAXINT32);
     double halves[2] = { 0 };
 
-    for (; next < entries->len && g_array_index (entries, Entry, next).pair >> 1 == pair; next++)
-      halves[g_array_index (entries, Entry, next).pair & 1] += g_array_index (entries, Entry, next).value;
+    for (; left > 0 && next->key >> 1 == pair; next++, left--)
+      halves[next->key & 1] += next->value;
     if (!join (file, row, column, &halves[0], halves[1], error)
         || !gst_mc_model_file_add (file, row, column, halves[0], error))
       return FALSE;
@@ -127,28 +119,38 @@ fold_block (GstMcModelFile *file, const double *block, gsize first, gsize end, G
   return mc_may_continue (file->stop, error);
 }
 
+static gpointer
+enlarge (GArray *array, guint length)
+{
+  return mc_host_use_huge_pages (g_array_set_size (array, length)->data,
+                                 (gsize) length * g_array_get_element_size (array));
+}
+
 /* Turns the triangle into terms where it lies. */
-static void
-drop_zeros (GstMcModelFile *file)
+static gboolean
+drop_zeros (GstMcModelFile *file, GError **error)
 {
   const gint32 size = (gint32) file->labels->len;
-  gint32 *rows = (gint32 *) g_array_set_size (file->row, file->value->len)->data;
-  gint32 *columns = (gint32 *) g_array_set_size (file->column, file->value->len)->data;
+  gint32 *rows = enlarge (file->row, file->value->len);
+  gint32 *columns = enlarge (file->column, file->value->len);
   double *values = (double *) file->value->data;
   const double *next = values;
   guint terms = 0;
 
   for (gint32 row = 0; row < size; row++) {
+    if (!mc_may_continue (file->stop, error))
+      return FALSE;
     for (gint32 column = row; column < size; column++) {
       rows[terms] = row;
       columns[terms] = column;
-      values[terms] = *next++;
-      terms += values[terms] != 0;
+      values[terms] = *next;
+      terms += *next++ != 0;
     }
   }
   g_array_set_size (file->row, terms);
   g_array_set_size (file->column, terms);
   g_array_set_size (file->value, terms);
+  return TRUE;
 }
 
 static gboolean
@@ -175,16 +177,15 @@ gst_mc_read_array_model (GstMcModelFile *file, const char *location, GError **er
   gboolean fits = check_array (file, array, error);
   g_autofree double *block = fits ? g_new (double, BLOCK_ROWS *size + 1) : NULL;
 
-  g_array_set_size (file->value, fits ? size * (size + 1) / 2 : 0);
+  enlarge (file->value, fits ? size * (size + 1) / 2 : 0);
   for (gsize first = 0; fits && first < size; first += BLOCK_ROWS) {
     const gsize rows = MIN (BLOCK_ROWS, size - first);
     if (!gst_mc_matrix_file_read (array, first, rows, MC_FLOAT64, block, error))
       return FALSE;
     fits = fold_block (file, block, first, first + rows, error);
   }
-  if (fits)
-    drop_zeros (file);
-  else
-    g_prefix_error (error, "cannot read %s: ", location);
-  return fits;
+  if (fits && drop_zeros (file, error))
+    return TRUE;
+  g_prefix_error (error, "cannot read %s: ", location);
+  return FALSE;
 }

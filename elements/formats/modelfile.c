@@ -1,8 +1,8 @@
 #include "elements/formats/modelfile.h"
 #include "elements/formats/market.h"
 #include "elements/formats/textreader.h"
+#include "kernels/core/sort.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define TERMS_BETWEEN_STOPS (1 << 16)
@@ -63,31 +63,17 @@ gst_mc_model_file_add (GstMcModelFile *file, gint32 row, gint32 column, double v
   return file->value->len % TERMS_BETWEEN_STOPS != 0 || mc_may_continue (file->stop, error);
 }
 
-typedef struct {
-  gint64 label;
-  gint32 variable;
-} Labelled;
-
-static int
-compare_labels (const void *left, const void *right)
-{
-  return mc_type_compare (MC_INT64, left, right);
-}
-
 void
 gst_mc_model_file_sort_labels (GstMcModelFile *file)
 {
-  gint64 *labels = (gint64 *) file->labels->data;
   const gint32 count = (gint32) file->labels->len;
-  g_autofree Labelled *sorted = g_new (Labelled, count + 1);
+  g_autofree gint64 *labels = g_memdup2 (file->labels->data, count * sizeof *labels);
+  g_autofree gsize *order = mc_sort_rows (MC_INT64, labels, count, 1);
   g_autofree gint32 *places = g_new (gint32, count + 1);
 
-  for (gint32 i = 0; i < count; i++)
-    sorted[i] = (Labelled){ labels[i], i };
-  qsort (sorted, count, sizeof *sorted, compare_labels);
   for (gint32 i = 0; i < count; i++) {
-    labels[i] = sorted[i].label;
-    places[sorted[i].variable] = i;
+    g_array_index (file->labels, gint64, i) = labels[order[i]];
+    places[order[i]] = i;
   }
   for (guint term = 0; term < file->value->len; term++) {
     g_array_index (file->row, gint32, term) = places[g_array_index (file->row, gint32, term)];

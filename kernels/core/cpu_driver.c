@@ -8,8 +8,6 @@
 
 #define ALIGNMENT 64
 #define HUGE_PAGE_BYTES (2 << 20)
-/* From here malloc maps fresh memory every time, and small pages would take longer to map than to fill. */
-#define LEAST_HUGE_BYTES (32 << 20)
 
 static const char *const isa_names[MC_ISAS] = { "baseline", "avx2", "avx512" };
 
@@ -72,11 +70,8 @@ alloc (const McDevice *device G_GNUC_UNUSED, gsize bytes, GError **error)
 {
   void *memory = NULL;
 
-  if (posix_memalign (&memory, bytes >= LEAST_HUGE_BYTES ? HUGE_PAGE_BYTES : ALIGNMENT, bytes) == 0) {
-    if (bytes >= LEAST_HUGE_BYTES)
-      madvise (memory, bytes, MADV_HUGEPAGE);
-    return memory;
-  }
+  if (posix_memalign (&memory, bytes >= MC_LEAST_HUGE_BYTES ? HUGE_PAGE_BYTES : ALIGNMENT, bytes) == 0)
+    return mc_host_use_huge_pages (memory, bytes);
   g_autofree char *size = g_format_size (bytes);
   g_set_error (error, MC_ERROR, MC_ERROR_DEVICE, "out of memory: cannot allocate %s", size);
   return NULL;
@@ -86,7 +81,7 @@ gsize
 mc_cpu_drop_pages (void *memory, gsize bytes)
 {
   const gsize whole = bytes / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
-  return bytes >= LEAST_HUGE_BYTES && madvise (memory, whole, MADV_DONTNEED) == 0 ? whole : 0;
+  return bytes >= MC_LEAST_HUGE_BYTES && madvise (memory, whole, MADV_DONTNEED) == 0 ? whole : 0;
 }
 
 static void

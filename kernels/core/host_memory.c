@@ -1,7 +1,9 @@
 #include "kernels/core/host_memory.h"
 
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 /* The number after the key, in units of `unit`; or `otherwise`. */
 static guint64
@@ -64,4 +66,14 @@ mc_host_free_bytes (void)
   const guint64 process = left_of (addresses.rlim_cur, "VmSize:");
 
   return MIN (machine, MIN (group, process));
+}
+
+gpointer
+mc_host_use_huge_pages (gpointer block, gsize bytes)
+{
+  if (block != NULL && bytes >= MC_LEAST_HUGE_BYTES) {
+    const gsize before = (guintptr) block % (gsize) sysconf (_SC_PAGESIZE);
+    madvise ((char *) block - before, before + bytes, MADV_HUGEPAGE);
+  }
+  return block;
 }

@@ -1,4 +1,6 @@
 #include "kernels/histogram/sums.h"
+#include "kernels/core/host_memory.h"
+#include "kernels/core/sort.h"
 #include "kernels/histogram/dictionary.h"
 
 #include <string.h>
@@ -40,8 +42,31 @@ resize (gpointer array, gsize count, gsize size, GError **error)
 
   if (resized == NULL)
     return mc_fail (error, MC_ERROR_DEVICE, "out of memory for a histogram of %zu bins", count);
-  *(gpointer *) array = resized;
+  *(gpointer *) array = mc_host_use_huge_pages (resized, count * size);
   return TRUE;
+}
+
+MC_INLINE void
+prefetch_slot (const McDictionary *dictionary, const McSums *from, gsize bin)
+{
+  if (bin < from->bins)
+    __builtin_prefetch (dictionary->slots + mc_dictionary_home (dictionary, from->keys + bin * from->key_words));
+}
+
+/* The keys all differ, so none needs to be compared. */
+static void
+fill_slots (const McSums *sums)
+{
+  const McDictionary dictionary = dictionary_of (sums, NULL);
+
+  for (gsize bin = 0; bin < sums->bins; bin++) {
+    uint32_t slot = mc_dictionary_home (&dictionary, sums->keys + bin * sums->key_words);
+
+    prefetch_slot (&dictionary, sums, bin + LOOK_AHEAD);
+    while (sums->slots[slot] != MC_SLOT_EMPTY)
+      slot = (slot + 1) & dictionary.mask;
+    sums->slots[slot] = bin + MC_SLOT_FIRST_NUMBER;
+  }
 }
 
 static gboolean
@@ -60,13 +85,21 @@ reserve_keys (McSums *sums, gsize needed, GError **error)
     return FALSE;
   sums->capacity = capacity;
   memset (sums->slots, 0, capacity * SLOTS_PER_KEY * sizeof *sums->slots);
-
-  /* Entered in their old order, the keys get their old numbers. */
-  uint32_t count = 0;
-  const McDictionary dictionary = dictionary_of (sums, &count);
-  for (gsize bin = 0; bin < sums->bins; bin++)
-    mc_dictionary_number (&dictionary, sums->keys + bin * sums->key_words);
+  fill_slots (sums);
   return TRUE;
+}
+
+/* Once a key's slot has arrived, asks for the bin that it will meet there. */
+MC_INLINE void
+prefetch_bin (const McDictionary *dictionary, const McSums *sums, const McSums *from, gsize bin)
+{
+  const uint32_t seen =
+      bin < from->bins ? sums->slots[mc_dictionary_home (dictionary, from->keys + bin * from->key_words)] : 0;
+
+  if (seen >= MC_SLOT_FIRST_NUMBER) {
+    __builtin_prefetch (sums->keys + (gsize) (seen - MC_SLOT_FIRST_NUMBER) * sums->key_words);
+    __builtin_prefetch (sums->moments + (seen - MC_SLOT_FIRST_NUMBER));
+  }
 }
 
 static gsize
@@ -75,9 +108,8 @@ bin_of_key (McSums *sums, const McSums *more, gsize from)
   uint32_t count = sums->bins;
   const McDictionary dictionary = dictionary_of (sums, &count);
 
-  if (from + LOOK_AHEAD < more->bins)
-    __builtin_prefetch (sums->slots
-                        + mc_dictionary_home (&dictionary, more->keys + (from + LOOK_AHEAD) * more->key_words));
+  prefetch_slot (&dictionary, more, from + LOOK_AHEAD);
+  prefetch_bin (&dictionary, sums, more, from + LOOK_AHEAD / 2);
   const gsize bin = mc_dictionary_number (&dictionary, more->keys + from * more->key_words);
   if (bin == sums->bins)
     sums->moments[sums->bins++] = (McMoments){ 0 };
@@ -166,38 +198,8 @@ mc_sums_make_one_row (McSums *sums)
   sums->totals = (McTotals){ 1, 1, 1, 1 };
 }
 
-typedef struct {
-  const McSums *sums;
-  McType type;
-} KeyOrder;
-
-static int
-compare_keys (gconstpointer left, gconstpointer right, gpointer data)
-{
-  const KeyOrder *order = data;
-  const int words = order->sums->key_words;
-  const uint32_t *one = order->sums->keys + *(const gsize *) left * words;
-  const uint32_t *other = order->sums->keys + *(const gsize *) right * words;
-  const int step = order->type == MC_INT32 ? 1 : 2;
-
-  for (int word = 0; word < words; word += step)
-    if (one[word] != other[word] || one[word + step - 1] != other[word + step - 1])
-      return mc_type_compare (order->type, one + word, other + word);
-  return 0;
-}
-
 gsize *
 mc_sums_order (const McSums *sums, McType type)
 {
-  gsize *bins = g_new (gsize, MAX (sums->bins, 1));
-  KeyOrder order = { sums, type };
-
-  for (gsize bin = 0; bin < sums->bins; bin++)
-    bins[bin] = bin;
-  gsize ordered = 1;
-  while (sums->key_words > 0 && ordered < sums->bins && compare_keys (&bins[ordered - 1], &bins[ordered], &order) < 0)
-    ordered++;
-  if (sums->key_words > 0 && ordered < sums->bins)
-    qsort_r (bins, sums->bins, sizeof *bins, compare_keys, &order);
-  return bins;
+  return mc_sort_rows (type, sums->keys, sums->bins, sums->key_words * sizeof *sums->keys / mc_type_size (type));
 }
