@@ -2,6 +2,8 @@
 #include "kernels/random/philox.h"
 
 #define SHORE (MC_CHIMERA_CELL / 2)
+#define VECTORS 2
+#define AT_ONCE (VECTORS * MC_LANES)
 
 gsize
 mc_chimera_terms (const McChimera *chimera)
@@ -12,15 +14,31 @@ mc_chimera_terms (const McChimera *chimera)
 }
 
 static double
-draw (const McChimera *chimera, gsize first, gsize second)
+value_of (McDistribution distribution, const McPhilox *words, int lane)
 {
-  const McPhilox words = mc_draw ((McStream){ chimera->seed, MC_DRAW_COUPLING, 0 }, first << 32 | second, 0);
-  const double u = mc_uniform (mc_word_of (words.word[0], 0), mc_word_of (words.word[1], 0));
-  const double v = mc_uniform (mc_word_of (words.word[2], 0), mc_word_of (words.word[3], 0));
+  const double u = mc_uniform (mc_word_of (words->word[0], lane), mc_word_of (words->word[1], lane));
+  const double v = mc_uniform (mc_word_of (words->word[2], lane), mc_word_of (words->word[3], lane));
 
-  if (chimera->distribution == MC_NORMAL)
+  if (distribution == MC_NORMAL)
     return sqrt (-2 * log (u)) * cos (2 * G_PI * v);
-  return chimera->distribution == MC_UNIFORM ? 2 * u - 1 : copysign (1, u - 0.5);
+  return distribution == MC_UNIFORM ? 2 * u - 1 : copysign (1, u - 0.5);
+}
+
+/* Up to AT_ONCE terms. The number of a term's sample is its row in the upper half, and its column in the lower. */
+static void
+draw (const McChimera *chimera, int count, const gint32 *row, const gint32 *column, double *value)
+{
+  McPhilox words[VECTORS];
+
+  for (int i = 0; i < VECTORS; i++)
+    words[i] = mc_counter_of ((McStream){ chimera->seed, MC_DRAW_COUPLING, 0 }, 0, 0);
+  for (int i = 0; i < AT_ONCE; i++) {
+    MC_LANE (words[i / MC_LANES].word[0], i % MC_LANES) = column[MIN (i, count - 1)];
+    MC_LANE (words[i / MC_LANES].word[1], i % MC_LANES) = row[MIN (i, count - 1)];
+  }
+  mc_philox_several (words, VECTORS, chimera->seed);
+  for (int i = 0; i < count; i++)
+    value[i] = value_of (chimera->distribution, &words[i / MC_LANES], i % MC_LANES);
 }
 
 /* The partners of a spin that are not before it. Gives their number. */
@@ -43,14 +61,17 @@ list_partners (const McChimera *chimera, gsize spin, gsize *partners)
 void
 mc_chimera_make (const McChimera *chimera, gint32 *row, gint32 *column, double *value)
 {
+  gsize terms = 0;
+
   for (gsize spin = 0; spin < chimera->rows * chimera->columns * MC_CHIMERA_CELL; spin++) {
     gsize partners[SHORE + 2];
     const int count = list_partners (chimera, spin, partners);
 
-    for (int i = 0; i < count; i++) {
-      *row++ = (gint32) spin;
-      *column++ = (gint32) partners[i];
-      *value++ = draw (chimera, spin, partners[i]);
+    for (int i = 0; i < count; i++, terms++) {
+      row[terms] = (gint32) spin;
+      column[terms] = (gint32) partners[i];
     }
   }
+  for (gsize term = 0; term < terms; term += AT_ONCE)
+    draw (chimera, (int) MIN (AT_ONCE, terms - term), row + term, column + term, value + term);
 }

@@ -1,4 +1,5 @@
 #include "kernels/anneal/graph.h"
+#include "kernels/core/host_memory.h"
 
 #include <string.h>
 
@@ -11,7 +12,7 @@ void
 mc_graph_init (McGraph *graph, const McModel *model)
 {
   /* Filling moves each variable's start on to the next one's, so the counts begin two places ahead. */
-  guint32 *first = g_new0 (guint32, model->variables + 2);
+  guint32 *first = mc_host_new0 (guint32, model->variables + 2);
 
   for (gsize term = 0; term < model->terms; term++) {
     first[model->row[term] + 2] += mc_model_couples (model, term);
@@ -19,7 +20,7 @@ mc_graph_init (McGraph *graph, const McModel *model)
   }
   for (gsize variable = 0; variable < model->variables; variable++)
     first[variable + 2] += first[variable + 1];
-  *graph = (McGraph){ model->variables, first, g_new (McNeighbour, first[model->variables + 1] + 1) };
+  *graph = (McGraph){ model->variables, first, mc_host_new0 (McNeighbour, first[model->variables + 1] + 1) };
   for (gsize term = 0; term < model->terms; term++) {
     if (mc_model_couples (model, term)) {
       graph->neighbours[first[model->row[term] + 1]++] = (McNeighbour){ model->column[term], term };
@@ -119,7 +120,7 @@ order_by_colour (gsize variables, guint32 *colours, guint32 count, guint32 round
 GArray *
 mc_graph_colour (const McGraph *graph, const guint32 *work, guint32 *order)
 {
-  g_autofree guint32 *colours = g_new0 (guint32, graph->variables + 1);
+  g_autofree guint32 *colours = mc_host_new0 (guint32, graph->variables + 1);
   GArray *starts = g_array_new (FALSE, TRUE, sizeof (guint32));
   const guint32 recolourings = MIN (MOST_RECOLOURINGS, RECOLOURING_VISITS / (graph->first[graph->variables] + 1));
 

@@ -1,4 +1,5 @@
 #include "kernels/anneal/model.h"
+#include "kernels/core/host_memory.h"
 
 #include <math.h>
 #include <string.h>
@@ -118,7 +119,7 @@ small_size (const McModel *model)
 static void
 find_spread (const McModel *model, McSurvey *survey)
 {
-  g_autofree double *squares = g_new0 (double, model->variables + 1);
+  g_autofree double *squares = mc_host_new0 (double, model->variables + 1);
   const double scaling = survey->factor / survey->largest;
   double sum = 0;
   double most = 0;
@@ -147,7 +148,7 @@ mc_model_survey (const McModel *model, McSurvey *survey, GError **error)
   if (model->variables > MC_MAX_VARIABLES || model->terms > MC_MAX_TERMS)
     return mc_fail (error, MC_ERROR_INPUT, "a model has at most %d variables and %d terms", MC_MAX_VARIABLES,
                     MC_MAX_TERMS);
-  survey->fields = g_new0 (double, model->variables + 1);
+  survey->fields = mc_host_new0 (double, model->variables + 1);
   if (!find_fields (model, survey, error))
     return FALSE;
   find_unit (model, survey);

@@ -1,6 +1,8 @@
 #include "kernels/anneal/schedule.h"
+#include "kernels/core/host_memory.h"
 
 #include <math.h>
+
 /* Spin glasses freeze at a little below the spread of their local fields, and lower still if they are sparse. */
 #define HOT_OVER_SPREAD 0.85
 #define FREE_NEIGHBOURS 1.3
@@ -49,7 +51,7 @@ mc_curve_at (McCurve curve, double progress)
 static Surroundings *
 survey_minimum (const McModel *model, const McSurvey *survey, const gint8 *spins)
 {
-  Surroundings *around = g_new0 (Surroundings, model->variables + 1);
+  Surroundings *around = mc_host_new0 (Surroundings, model->variables + 1);
   const double scaling = survey->factor / survey->largest;
 
   for (int pass = 0; pass < 2; pass++) {
