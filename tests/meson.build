@@ -26,7 +26,7 @@ endif
 test_options = {'env': test_environment, 'depends': plugins, 'protocol': 'tap', 'timeout': 1200, 'is_parallel': false}
 
 foreach suite, names : {
-  'kernels': ['anneal', 'bmcte', 'census', 'permanent', 'random', 'shots', 'tally', 'unitary'],
+  'kernels': ['anneal', 'bmcte', 'census', 'permanent', 'random', 'shots', 'sort', 'tally', 'unitary'],
   'elements': ['buffers'],
   'pipelines': ['control', 'cycles', 'invariance', 'physics', 'refusals'],
 }
@@ -42,6 +42,7 @@ foreach name : ['annealing', 'boltzmann', 'census', 'checkpoints', 'circuits', '
   'matrices', 'models', 'patterns', 'sampling', 'shards', 'statefiles', 'states']
   test(name, python, args: files('pipelines' / name + '.py'), suite: 'pipelines', kwargs: test_options)
 endforeach
+test('includes', python, args: files('elements/includes.py'), suite: 'elements', kwargs: test_options)
 
 tools += executable('baseline', 'benchmarks/baseline.c', dependencies: kernels, c_args: '-O3')
 tools += executable('elimination', 'benchmarks/elimination.c', 'support/gf2.c', dependencies: kernels,
