@@ -70,15 +70,14 @@ describe_model (const GstMcSchema *problem, McModel *model, GError **error)
 {
   const GstMcColumn *labels = gst_mc_schema_find (problem, "labels");
   const GstMcColumn *value = gst_mc_schema_find (problem, "value");
+  const int kind = gst_mc_schema_choice (problem, "problem", mc_model_names, -1);
 
-  *model = (McModel){ .maximise = g_str_equal (gst_mc_schema_text (problem, "sense"), "max") };
-  while (mc_model_names[model->kind] != NULL
-         && !g_str_equal (mc_model_names[model->kind], gst_mc_schema_text (problem, "problem")))
-    model->kind++;
-  if (labels == NULL || value == NULL || mc_model_names[model->kind] == NULL)
+  if (labels == NULL || value == NULL || kind < 0)
     return mc_fail (error, MC_ERROR_INPUT, "needs an Ising, QUBO or Max-Cut model; it must follow isingsrc");
-  model->variables = gst_mc_column_width (labels);
-  model->terms = gst_mc_column_width (value);
+  *model = (McModel){ .kind = kind,
+                      .maximise = g_str_equal (gst_mc_schema_text (problem, "sense"), "max"),
+                      .variables = gst_mc_column_width (labels),
+                      .terms = gst_mc_column_width (value) };
   gst_structure_get_double (problem->facts, "offset", &model->offset);
   return TRUE;
 }

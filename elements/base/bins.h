@@ -30,7 +30,4 @@ const char *gst_mc_key_axis (McBinsKind kind);
 
 McBinsKind gst_mc_bins_kind (const GstMcSchema *histogram);
 
-/* Reads groups of modes, typed as 0-3;4-7 or [0,1],[2,3]. Sets `group_of_mode` and `groups`. */
-gboolean gst_mc_parse_groups (const char *text, McBinning *binning, GError **error);
-
 G_END_DECLS

@@ -191,6 +191,15 @@ gst_mc_schema_text (const GstMcSchema *schema, const char *fact)
   return text != NULL ? text : "";
 }
 
+int
+gst_mc_schema_choice (const GstMcSchema *schema, const char *fact, const char *const *names, int otherwise)
+{
+  for (int place = 0; names[place] != NULL; place++)
+    if (g_str_equal (names[place], gst_mc_schema_text (schema, fact)))
+      return place;
+  return otherwise;
+}
+
 void
 gst_mc_schema_set_count (GstMcSchema *schema, const char *fact, guint64 count)
 {

@@ -58,6 +58,10 @@ gboolean gst_mc_schema_ended_early (const GstMcSchema *schema, guint64 units);
 /* A missing fact reads as 0 or "". */
 guint64 gst_mc_schema_count (const GstMcSchema *schema, const char *fact);
 const char *gst_mc_schema_text (const GstMcSchema *schema, const char *fact);
+
+/* The place of its text among `names`, which end in NULL; or `otherwise`. */
+int gst_mc_schema_choice (const GstMcSchema *schema, const char *fact, const char *const *names, int otherwise);
+
 void gst_mc_schema_set_count (GstMcSchema *schema, const char *fact, guint64 count);
 void gst_mc_schema_set_real (GstMcSchema *schema, const char *fact, double real);
 void gst_mc_schema_set_text (GstMcSchema *schema, const char *fact, const char *text);

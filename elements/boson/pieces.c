@@ -1,5 +1,6 @@
 #include "elements/boson/pieces.h"
 #include "elements/base/shard.h"
+#include "kernels/core/kahan.h"
 
 /* The most work between two reports of progress. */
 #define STEP_SECONDS 0.5
@@ -8,18 +9,6 @@ typedef struct {
   guint64 next;
   double sum[2], lost[2];
 } Progress;
-
-/* Kahan's, as there may be millions of steps. */
-static void
-add_step (Progress *progress, const double *parts)
-{
-  for (int part = 0; part < 2; part++) {
-    const double term = parts[part] + progress->lost[part];
-    const double before = progress->sum[part];
-    progress->sum[part] += term;
-    progress->lost[part] = term - (progress->sum[part] - before);
-  }
-}
 
 static gboolean
 sum_one (GstMcStage *stage, const GstMcTable *table, gsize row, McMatrices matrix, gpointer result, GError **error)
@@ -52,7 +41,8 @@ sum_one (GstMcStage *stage, const GstMcTable *table, gsize row, McMatrices matri
     if (!mc_may_continue (&stage->stop, error) || !mc_permanents (device, &matrix, result, &stage->stop, error)
         || !mc_device_download (device, parts, result, bytes, error))
       return FALSE;
-    add_step (&progress, parts);
+    for (int part = 0; part < 2; part++)
+      mc_kahan_add (&progress.sum[part], &progress.lost[part], parts[part]);
     if (row == 0)
       gst_mc_stage_report_progress (stage, gst_mc_place_of (table),
                                     gst_mc_memo_new ("permanent", &progress, sizeof progress));

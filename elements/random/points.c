@@ -151,10 +151,7 @@ gst_mc_points_in (const GstMcSchema *rows, McGenerator *generator, GError **erro
       || gst_mc_column_width (column) == 0 || gst_mc_column_width (column) > MC_MAX_DIMS
       || gst_mc_schema_count (rows, "problems") > 1)
     return mc_fail (error, MC_ERROR_INPUT, "needs one stream of uniform values, as from rngsrc distribution=uniform");
-  for (int kind = 0; mc_generator_names[kind] != NULL; kind++)
-    options.kind = g_str_equal (mc_generator_names[kind], gst_mc_schema_text (rows, "generator"))
-                       ? (McGeneratorKind) kind
-                       : options.kind;
+  options.kind = gst_mc_schema_choice (rows, "generator", mc_generator_names, MC_PHILOX);
   options.type = column->type;
   options.dims = gst_mc_column_width (column);
   *generator = (McGenerator){ .options = options, .is_centred = mc_is_centred (&options) };

@@ -1,4 +1,5 @@
 #include "elements/state/selection.h"
+#include "elements/base/spans.h"
 
 const GstMcSetting gst_mc_qubit_settings[] = {
   GST_MC_SETTING ("qubits", GST_MC_TEXT, GstMcSelection, qubits, NULL, "A list of qubits, as in 0,3,5-7"),
@@ -24,12 +25,10 @@ typedef struct {
 static gboolean
 add_span (const char *text, int qubits, List *list, GError **error)
 {
-  g_auto (GStrv) ends = g_strsplit (text, "-", 2);
   guint64 first = 0;
   guint64 last = 0;
 
-  if (ends[0] == NULL || !gst_mc_parse_count (ends[0], &first) || !gst_mc_parse_count (ends[ends[1] != NULL], &last)
-      || first > last || last >= (guint64) qubits)
+  if (!gst_mc_parse_span (text, &first, &last) || last >= (guint64) qubits)
     return mc_fail (error, MC_ERROR_SETTING, "'%s' is not a qubit from 0 to %d, or a span of them", text, qubits - 1);
   for (int qubit = (int) first; qubit <= (int) last; qubit++) {
     if (list->mask >> qubit & 1)

@@ -1,4 +1,5 @@
 #include "kernels/integral/integral.h"
+#include "kernels/core/kahan.h"
 #include "kernels/random/values.h"
 
 #include <float.h>
@@ -140,12 +141,8 @@ mc_integral_add (McIntegral *integral, const void *values, guint64 first, gsize 
   job->count = count;
   if (!sum_in_range (integral, &sums, error))
     return FALSE;
-  for (int group = 0; group < MC_MAX_SCRAMBLES; group++) {
-    const double term = sums.groups[group] + integral->lost[group];
-    const double before = integral->totals.groups[group];
-    integral->totals.groups[group] += term;
-    integral->lost[group] = term - (integral->totals.groups[group] - before);
-  }
+  for (int group = 0; group < MC_MAX_SCRAMBLES; group++)
+    mc_kahan_add (&integral->totals.groups[group], &integral->lost[group], sums.groups[group]);
   integral->totals.squares += sums.squares;
   integral->totals.largest = MAX (integral->totals.largest, sums.largest);
   integral->count += count;

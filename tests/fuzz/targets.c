@@ -1,6 +1,7 @@
 #include "tests/fuzz/targets.h"
 #include "elements/anneal/recipe.h"
 #include "elements/base/bins.h"
+#include "elements/base/spans.h"
 #include "elements/boson/program.h"
 #include "elements/formats/bitstrings.h"
 #include "elements/formats/circuitfile.h"
