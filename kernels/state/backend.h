@@ -11,14 +11,16 @@ G_BEGIN_DECLS
 #define MC_LEAST_QUBITS 12
 #define MC_SUM_CHUNK (1 << MC_LEAST_QUBITS)
 
-/* A state of at least MC_LEAST_QUBITS: the one given, or a copy with zeros after it. One without amplitudes is not
- * copied. */
+/* A state of at least MC_LEAST_QUBITS: the one given, or a copy with zeros after it. */
 typedef struct {
   McState state;
   McScratch copy;
 } McPadded;
 
-G_GNUC_INTERNAL gboolean mc_padded_open (McPadded *padded, const McState *state, GError **error);
+/* A state that is about to be overwritten may never have been filled, and is not read. */
+typedef enum { MC_KEEP_AMPLITUDES, MC_DISCARD_AMPLITUDES } McKeeping;
+
+G_GNUC_INTERNAL gboolean mc_padded_open (McPadded *padded, const McState *state, McKeeping keeping, GError **error);
 G_GNUC_INTERNAL gboolean mc_padded_write_back (const McPadded *padded, const McState *state, GError **error);
 G_GNUC_INTERNAL void mc_padded_clear (McPadded *padded);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (McPadded, mc_padded_clear)

@@ -98,7 +98,7 @@ mc_state_apply (const McState *state, const McGate *gates, gsize count, guint64 
     entries[i] = (McEntry){ gate->gate.targets, gate->gate.controls, gate };
   }
   *excited &= ((guint64) 1 << state->qubits) - 1;
-  return mc_padded_open (&padded, state, error)
+  return mc_padded_open (&padded, state, MC_KEEP_AMPLITUDES, error)
          && run_passes (&padded.state, (McAgenda){ entries, simple->len, HORIZON }, excited, stop, error)
          && mc_padded_write_back (&padded, state, error);
 }

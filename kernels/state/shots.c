@@ -18,7 +18,7 @@ mc_shots_new (const McState *state, GError **error)
   McTree *tree = &shots->tree;
   gsize sums = 1;
 
-  if (!mc_padded_open (&shots->padded, state, error))
+  if (!mc_padded_open (&shots->padded, state, MC_KEEP_AMPLITUDES, error))
     return NULL;
   for (gsize below = ((gsize) 1 << shots->padded.state.qubits) / MC_LEAF; below > 1; tree->height++) {
     below = shots->nodes[tree->height] = (below + MC_BRANCHES - 1) / MC_BRANCHES;

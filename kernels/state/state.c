@@ -24,7 +24,7 @@ mc_state_backend (const McState *state)
 }
 
 gboolean
-mc_padded_open (McPadded *padded, const McState *state, GError **error)
+mc_padded_open (McPadded *padded, const McState *state, McKeeping keeping, GError **error)
 {
   const McDevice *device = &padded->state.device;
 
@@ -36,7 +36,7 @@ mc_padded_open (McPadded *padded, const McState *state, GError **error)
     return FALSE;
   padded->state.amplitudes = padded->copy.data;
   return mc_device_zero (device, padded->copy.data, mc_state_bytes (&padded->state), error)
-         && (state->amplitudes == NULL
+         && (keeping == MC_DISCARD_AMPLITUDES
              || mc_device_copy (device, padded->copy.data, state->amplitudes, mc_state_bytes (state), error));
 }
 
@@ -58,12 +58,9 @@ update (const McState *state, McUpdateKind kind, McUpdate job, GError **error)
 {
   const McStateBackend *backend = mc_state_backend (state);
   g_auto (McPadded) padded = { 0 };
-  McState before = *state;
+  const gboolean overwrites = kind == MC_UPDATE_SET && job.outcome.mask == 0 && !job.exclude;
 
-  /* It may never have been filled. */
-  if (kind == MC_UPDATE_SET && job.outcome.mask == 0 && !job.exclude && state->qubits < MC_LEAST_QUBITS)
-    before.amplitudes = NULL;
-  if (!mc_padded_open (&padded, &before, error))
+  if (!mc_padded_open (&padded, state, overwrites ? MC_DISCARD_AMPLITUDES : MC_KEEP_AMPLITUDES, error))
     return FALSE;
   job.amplitudes = padded.state.amplitudes;
   const gsize chunks = ((gsize) 1 << padded.state.qubits) / backend->update_chunk;
@@ -100,7 +97,7 @@ mc_state_add (const McState *state, const McState *other, McComplex factor, GErr
 {
   g_auto (McPadded) padded = { 0 };
 
-  return mc_padded_open (&padded, other, error)
+  return mc_padded_open (&padded, other, MC_KEEP_AMPLITUDES, error)
          && update (state, MC_UPDATE_ADD, (McUpdate){ .other = padded.state.amplitudes, .value = factor }, error);
 }
 
@@ -113,7 +110,8 @@ sum_products (const McState *bra, const McState *ket, McOutcome outcome, McCompl
   g_auto (McPadded) right = { 0 };
   g_auto (McScratch) sums = { 0 };
 
-  if (!mc_padded_open (&left, bra, error) || (ket != NULL && !mc_padded_open (&right, ket, error)))
+  if (!mc_padded_open (&left, bra, MC_KEEP_AMPLITUDES, error)
+      || (ket != NULL && !mc_padded_open (&right, ket, MC_KEEP_AMPLITUDES, error)))
     return FALSE;
   const gsize chunks = ((gsize) 1 << left.state.qubits) / MC_SUM_CHUNK;
   if (!mc_scratch_alloc (&sums, &bra->device, chunks * sizeof *total, error))
