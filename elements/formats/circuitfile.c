@@ -126,6 +126,20 @@ next_line (Parser *parser)
   return gst_mc_text_reader_split (&parser->reader);
 }
 
+/* One may begin with a number, as in "53 qubits", but then it has a word that no line of gates has. */
+static gboolean
+is_title (const GPtrArray *cells)
+{
+  gboolean has_other_word = !gst_mc_text_is_number (cells->pdata[0]);
+
+  for (guint i = 1; i < cells->len; i++) {
+    const char *cell = cells->pdata[i];
+    has_other_word |= !gst_mc_text_is_number (cell) && mc_gate_type_find (cell) == NULL
+                      && g_ascii_strcasecmp (cell, "c") != 0 && g_ascii_strcasecmp (cell, "m") != 0;
+  }
+  return has_other_word;
+}
+
 static gboolean
 parse (Parser *parser, GError **error)
 {
@@ -134,7 +148,7 @@ parse (Parser *parser, GError **error)
   do {
     if (!next_line (parser))
       return mc_fail (error, MC_ERROR_INPUT, "it is not in qsim's format, which begins with the number of qubits");
-  } while (!gst_mc_text_is_number (peek (parser)));
+  } while (is_title (parser->reader.cells));
   if (parser->reader.cells->len > 1 || !take_whole (parser, 1, MC_MAX_QUBITS, &qubits))
     return mc_fail (error, MC_ERROR_INPUT, "line %d must hold only the number of qubits, from 1 to %d",
                     parser->reader.line, MC_MAX_QUBITS);

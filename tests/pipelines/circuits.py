@@ -146,6 +146,7 @@ def test_circuits_as_people_save_them():
         BELL.replace("\n", "  \r\n"),
         BELL.upper().rstrip(),
         "\ufeffA Bell pair\n\n" + BELL.replace("\n", " # a comment\n\n"),
+        "2 qubits, 1 x cz\n2024 run\n" + BELL,
         BELL.replace(" ", "\t"),
         BELL.replace("\n", "\t\n").replace("t ", "t\t"),
         BELL.replace(" ", ","),
@@ -179,6 +180,8 @@ def test_bad_lines_are_named():
     for text, cause in {
         "": "begins with the number of qubits",
         "0 h 0\n": "line 1 must hold only the number of qubits",
+        "0 c 1 x 0\n3\n": "line 1 must hold only the number of qubits",
+        "3 qubits\n0 h 0\n": "line 2 must hold only the number of qubits",
         "4\n0 h 0\n": "is for 4 qubits, but the state has 3",
     }.items():
         Path("circuit").write_text(text)
