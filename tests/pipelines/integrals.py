@@ -4,6 +4,7 @@ import itertools
 import math
 import re
 
+import h5py
 import numpy as np
 from harness import attribute, command, launch, main, on_both_devices, read, refused, run
 from scipy import special
@@ -223,6 +224,20 @@ def test_it_says_when_there_is_no_error():
     warned("integratefused expression=exp(-x0^2-x1^2-x2^2) lower=-1e4 upper=1e4", "narrow peak")
     warned("rngsrc ! mcintegrate expression=x tolerance=1e-9", "before the tolerance")
     assert not attribute("tolerance_met")
+
+
+@on_both_devices
+def test_stored_points_must_be_in_the_unit_box():
+    line = "h5src location=points.h5 ! mcintegrate expression=x1 ! histsink location=out.h5"
+    for kind, bad in ("f64", 1.5), ("f32", -0.25), ("f64", math.nan):
+        run(f"rngsrc dims=2 samples=1000 type={kind} ! h5sink location=points.h5")
+        with h5py.File("points.h5", "r+") as file:
+            file["table/u"][3] = 0, 1
+        run(line)
+        assert np.isclose(result()[0], read("table/u", "points.h5")[:, 1].mean())
+        with h5py.File("points.h5", "r+") as file:
+            file["table/u"][700, 0] = bad
+        refused(line.replace("out.h5", "bad.h5"), f"row 700 of u holds {bad}")
 
 
 @on_both_devices
