@@ -2,8 +2,6 @@
 #include "elements/base/spans.h"
 #include "kernels/histogram/sums.h"
 
-#include <math.h>
-
 /* A file gives every problem a value for each pattern that any of them met. */
 #define MOST_PATTERN_CELLS (1 << 30)
 
@@ -31,18 +29,6 @@ const GstMcSetting gst_mc_bins_settings[] = {
                   .choices = over_names),
   { 0 },
 };
-
-static gboolean
-parse_range (const char *text, McBinning *binning, GError **error)
-{
-  g_auto (GStrv) ends = gst_mc_split_list (text);
-
-  if (g_strv_length (ends) == 2 && gst_mc_parse_real (ends[0], &binning->low)
-      && gst_mc_parse_real (ends[1], &binning->high) && binning->low < binning->high
-      && isfinite ((binning->high - binning->low) * binning->intervals))
-    return TRUE;
-  return mc_fail (error, MC_ERROR_SETTING, "range=%s: must be LOW,HIGH with LOW below HIGH", text);
-}
 
 static const char *
 usual_column (const GstMcSchema *rows)
@@ -217,7 +203,8 @@ gst_mc_bins_resolve (GstMcBins *bins, const GstMcSchema *rows, McBinning *binnin
 
   if (!check_companion ("groups", bins->groups, binning->kind, MC_BINS_PARTITION, error)
       || !check_companion ("range", bins->range, binning->kind, MC_BINS_LINEAR, error)
-      || !check_column (binning, column, error) || (bins->range != NULL && !parse_range (bins->range, binning, error)))
+      || !check_column (binning, column, error)
+      || (bins->range != NULL && !gst_mc_parse_range (bins->range, binning, error)))
     return FALSE;
   if (bins->groups != NULL && !gst_mc_parse_groups (bins->groups, binning, error)) {
     g_prefix_error (error, "groups=%s: ", bins->groups);

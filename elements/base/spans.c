@@ -1,6 +1,8 @@
 #include "elements/base/spans.h"
 #include "elements/base/settings.h"
 
+#include <math.h>
+
 gboolean
 gst_mc_parse_span (const char *text, guint64 *first, guint64 *last)
 {
@@ -53,4 +55,16 @@ gst_mc_parse_groups (const char *text, McBinning *binning, GError **error)
   if (binning->groups < 1 || binning->groups > MC_MAX_KEY_WORDS)
     return mc_fail (error, MC_ERROR_SETTING, "must list from 1 to %d groups", MC_MAX_KEY_WORDS);
   return TRUE;
+}
+
+gboolean
+gst_mc_parse_range (const char *text, McBinning *binning, GError **error)
+{
+  g_auto (GStrv) ends = gst_mc_split_list (text);
+
+  if (g_strv_length (ends) == 2 && gst_mc_parse_real (ends[0], &binning->low)
+      && gst_mc_parse_real (ends[1], &binning->high) && binning->low < binning->high
+      && isfinite ((binning->high - binning->low) * binning->intervals))
+    return TRUE;
+  return mc_fail (error, MC_ERROR_SETTING, "range=%s: must be LOW,HIGH with LOW below HIGH", text);
 }

@@ -1,4 +1,4 @@
-/* Reads spans of modes or qubits as they are typed, and groups of them. */
+/* Reads spans as they are typed: of modes or qubits, in groups, and of real numbers. */
 #pragma once
 
 #include "kernels/core/error.h"
@@ -11,5 +11,8 @@ gboolean gst_mc_parse_span (const char *text, guint64 *first, guint64 *last);
 
 /* Groups of modes, typed as 0-3;4-7 or [0,1],[2,3]. Sets `group_of_mode` and `groups`. */
 gboolean gst_mc_parse_groups (const char *text, McBinning *binning, GError **error);
+
+/* LOW,HIGH, to be cut into `intervals`. Sets `low` and `high`. */
+gboolean gst_mc_parse_range (const char *text, McBinning *binning, GError **error);
 
 G_END_DECLS

@@ -6,9 +6,8 @@ circuit_quark (void)
   return g_quark_from_static_string ("mc-circuit");
 }
 
-/* An array of int. */
-static GArray *
-parse_input (const char *text, int most, guint64 *total, GError **error)
+GArray *
+gst_mc_photons_parse (const char *text, int most, guint64 *total, GError **error)
 {
   g_auto (GStrv) items = gst_mc_split_list (text);
   g_autoptr (GArray) input = g_array_new (FALSE, TRUE, sizeof (int));
@@ -46,7 +45,7 @@ gst_mc_photons_start (gpointer element, GError **error)
   if (photons->input == NULL)
     return TRUE;
   photons->occupation =
-      parse_input (photons->input, (int) gst_mc_settings_find (element, "p")->most, &photons->count, error);
+      gst_mc_photons_parse (photons->input, (int) gst_mc_settings_find (element, "p")->most, &photons->count, error);
   if (photons->occupation != NULL && gst_mc_settings_given (element, "p") && typed != photons->count)
     return mc_fail (error, MC_ERROR_SETTING,
                     "p=%" G_GUINT64_FORMAT ", but input=%s holds %" G_GUINT64_FORMAT " photons", typed, photons->input,

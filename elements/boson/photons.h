@@ -35,6 +35,9 @@ gboolean gst_mc_photons_describe (gpointer element, GstMcSchema *schema, GError 
 gboolean gst_mc_photons_prepare (gpointer element, GstBuffer *problem, GError **error);
 void gst_mc_photons_stop (gpointer element);
 
+/* The setting `input`, as an array of int with from 1 to `most` photons in all. */
+GArray *gst_mc_photons_parse (const char *text, int most, guint64 *total, GError **error);
+
 /* How many input modes have photons. */
 int gst_mc_photons_lit_modes (const GstMcPhotons *photons);
 

@@ -1,7 +1,8 @@
 #include "tests/fuzz/targets.h"
 #include "elements/anneal/recipe.h"
-#include "elements/base/bins.h"
+#include "elements/base/shard.h"
 #include "elements/base/spans.h"
+#include "elements/boson/photons.h"
 #include "elements/boson/program.h"
 #include "elements/formats/bitstrings.h"
 #include "elements/formats/circuitfile.h"
@@ -300,6 +301,40 @@ parse_selection (FuzzInput input)
   return is_read;
 }
 
+static gboolean
+parse_input (FuzzInput input)
+{
+  GError *error = NULL;
+  guint64 total = 0;
+  g_autoptr (GArray) photons = gst_mc_photons_parse (input.bytes, 5, &total, &error);
+
+  for (guint mode = 0; photons != NULL && mode < photons->len; mode++)
+    g_assert_true (g_array_index (photons, guint, mode) <= total && total <= 5);
+  return accepted (photons != NULL, &error);
+}
+
+static gboolean
+parse_range (FuzzInput input)
+{
+  GError *error = NULL;
+  McBinning binning = { .intervals = 100 };
+  const gboolean is_read = accepted (gst_mc_parse_range (input.bytes, &binning, &error), &error);
+
+  g_assert_true (!is_read || (binning.high > binning.low && isfinite (binning.high - binning.low)));
+  return is_read;
+}
+
+static gboolean
+parse_shard (FuzzInput input)
+{
+  GError *error = NULL;
+  GstMcShard shard;
+  const gboolean is_read = accepted (gst_mc_shard_parse (&shard, input.bytes, &error), &error);
+
+  g_assert_true (!is_read || gst_mc_shard_start (shard.index, shard.count, G_MAXINT64) < G_MAXINT64);
+  return is_read;
+}
+
 #define INPUT(literal)                                                                                                 \
   {                                                                                                                    \
     (literal), sizeof (literal) - 1                                                                                    \
@@ -359,5 +394,8 @@ const FuzzTarget fuzz_targets[] = {
     .seeds = { INPUT ("[1e6, 18446744073709551615]"), INPUT ("|0x1p4:-inf 2>"), INPUT ("(1.5-2j)") } },
   { "curve", parse_curve, .seeds = { INPUT ("0.1,1"), INPUT ("[0, 1e300:1]") }, .faults = { INPUT ("1e-300,1e30") } },
   { "selection", parse_selection, .seeds = { INPUT ("47,0-2/1,0,0,1"), INPUT ("0x9/0b1000"), INPUT ("6/2") } },
+  { "input", parse_input, .seeds = { INPUT ("1,1,0,1"), INPUT ("|2 0 3e0>") } },
+  { "range", parse_range, .seeds = { INPUT ("-1,1"), INPUT ("[1e-300:0x1p9]") } },
+  { "shard", parse_shard, .seeds = { INPUT ("0/1"), INPUT ("999999/1000000") } },
   { 0 },
 };
