@@ -44,7 +44,7 @@ parse (char *text, int qubits, GArray *indices, GError **error)
 {
   g_auto (GstMcTextReader) reader = { 0 };
 
-  gst_mc_text_reader_begin (&reader, g_strdelimit (text, "\t", ' '));
+  gst_mc_text_reader_begin (&reader, gst_mc_text_blank (text, "\t"));
   while (gst_mc_text_reader_split (&reader)) {
     guint64 index = 0;
 

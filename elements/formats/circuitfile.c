@@ -168,7 +168,7 @@ gst_mc_circuit_read (GstMcCircuit *circuit, const char *location, guint64 depth,
   *circuit = (GstMcCircuit){ .gates = g_array_new (FALSE, FALSE, sizeof (McGate)),
                              .measurements = g_array_new (FALSE, FALSE, sizeof (GstMcCircuitMeasurement)) };
   if (text != NULL)
-    gst_mc_text_reader_begin (&parser.reader, g_strdelimit (text, "\t", ' '));
+    gst_mc_text_reader_begin (&parser.reader, gst_mc_text_blank (text, "\t"));
   const gboolean is_read = text != NULL && parse (&parser, error);
   gst_mc_text_reader_clear (&parser.reader);
   if (!is_read)

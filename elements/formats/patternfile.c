@@ -3,7 +3,7 @@
 #include "elements/formats/matrixfile.h"
 #include "elements/formats/textreader.h"
 
-#include <math.h>
+#include <stdlib.h>
 
 #define BLOCK_ENTRIES (1 << 16)
 
@@ -31,7 +31,7 @@ begin (GstMcPatterns *patterns)
 static gboolean
 check_whole (McComplex number, double most, const char *what, GError **error)
 {
-  return (number.im == 0 && number.re >= 0 && number.re <= most && number.re == floor (number.re))
+  return (number.im == 0 && number.re >= 0 && number.re <= most && number.re == (double) (gint64) number.re)
          || mc_fail (error, MC_ERROR_INPUT, "%g is not %s", number.re, what);
 }
 
@@ -69,19 +69,18 @@ add_row (GstMcPatterns *patterns, const Layout *layout, const McComplex *row, GE
                                               "one of the unitary's modes, which begin at 0", error)
                               : !check_whole (numbers[i], G_MAXINT32, "a number of photons", error))
       return FALSE;
-    photons += patterns->lists_modes ? 1 : (gsize) numbers[i].re;
+    photons += patterns->lists_modes ? 1 : (gint32) numbers[i].re;
   }
   if (!check_photons (patterns, photons, error)
       || (layout->count >= 0 && !check_whole (row[layout->count], 0x1p53, "a count", error)))
     return FALSE;
 
-  for (gsize i = 0; i < layout->length; i++) {
-    const gint32 mode = patterns->lists_modes ? (gint32) numbers[i].re : (gint32) i;
+  gint32 *modes = &g_array_index (g_array_set_size (patterns->patterns, start + photons), gint32, start);
+  for (gsize i = 0, listed = 0; listed < photons; i++)
     for (int left = patterns->lists_modes ? 1 : (int) numbers[i].re; left > 0; left--)
-      g_array_append_val (patterns->patterns, mode);
-  }
+      modes[listed++] = patterns->lists_modes ? (gint32) numbers[i].re : (gint32) i;
   if (patterns->lists_modes)
-    qsort (&g_array_index (patterns->patterns, gint32, start), photons, sizeof (gint32), compare_modes);
+    qsort (modes, photons, sizeof *modes, compare_modes);
   if (layout->count >= 0)
     g_array_append_vals (patterns->counts, &(gint64){ (gint64) row[layout->count].re }, 1);
   return TRUE;

@@ -96,10 +96,13 @@ read_vector (const GstMcStateFile *file, gsize first, gsize count, McType type, 
   return TRUE;
 }
 
+/* Reading a vector checks it, so it can only have overflowed in being narrowed. */
 static gboolean
 check_finite (const GstMcStateFile *file, gsize first, gsize count, McType type, gconstpointer piece, GError **error)
 {
-  for (gsize i = 0; i < 2 * count; i++)
+  const gboolean is_checked = file->dump == NULL && (type == MC_COMPLEX128 || file->vector->is_single);
+
+  for (gsize i = 0; !is_checked && i < 2 * count; i++)
     if (!(type == MC_COMPLEX64 ? isfinite (((const float *) piece)[i]) : isfinite (((const double *) piece)[i])))
       return mc_fail (error, MC_ERROR_INPUT, "cannot read %s: amplitude %zu is not finite in %s", file->location,
                       first + i / 2, mc_type_name (type));

@@ -132,6 +132,14 @@ cut_plain (GPtrArray *cells, char *line, char separator)
   cells->len = count;
 }
 
+char *
+gst_mc_text_blank (char *text, const char *characters)
+{
+  for (char *found = text; (found = strpbrk (found, characters)) != NULL;)
+    *found++ = ' ';
+  return text;
+}
+
 /* Gives the separator. */
 static char
 normalise (char *line)
@@ -142,12 +150,10 @@ normalise (char *line)
   if (strpbrk (line, "ij") != NULL)
     replace (line, " - ", '-');
   const char separator = separator_of (line);
-  const char *blanks = separator == ANY ? "[]{}|<>,;:\t\"" : "\t";
 
   if (separator != ' ' && separator != ANY)
     return separator;
-  while ((line = strpbrk (line, blanks)) != NULL)
-    *line = ' ';
+  gst_mc_text_blank (line, separator == ANY ? "[]{}|<>,;:\t\"" : "\t");
   return ' ';
 }
 

@@ -46,6 +46,9 @@ gboolean gst_mc_text_reader_check_marks (const GstMcTextReader *reader, GError *
 
 gboolean gst_mc_text_is_number (const char *cell);
 
+/* As g_strdelimit with a blank, which would make a call for each byte. */
+char *gst_mc_text_blank (char *text, const char *characters);
+
 /* Reads a number typed as a, bj or a+bj. */
 gboolean gst_mc_parse_complex (const char *text, McComplex *number);
 
