@@ -18,6 +18,7 @@ static gboolean
 find_fields (const McModel *model, McSurvey *survey, GError **error)
 {
   const double sign = model->maximise != (model->kind == MC_MAXCUT) ? -1 : 1;
+  double total = 0;
 
   survey->factor = model->kind == MC_QUBO ? sign / 4 : sign;
   for (gsize term = 0; term < model->terms; term++) {
@@ -27,7 +28,7 @@ find_fields (const McModel *model, McSurvey *survey, GError **error)
 
     if (row >= model->variables || column >= model->variables)
       return mc_fail (error, MC_ERROR_INPUT, "term %zu names a variable that the model does not have", term);
-    survey->total += fabs (model->value[term]);
+    total += fabs (model->value[term]);
     if (model->kind == MC_QUBO) {
       survey->fields[row] -= value;
       survey->fields[column] -= value;
@@ -35,7 +36,8 @@ find_fields (const McModel *model, McSurvey *survey, GError **error)
       survey->fields[row] += value;
     }
   }
-  return survey->total + fabs (model->offset) <= MOST_TOTAL
+  survey->total = total;
+  return total + fabs (model->offset) <= MOST_TOTAL
          || mc_fail (error, MC_ERROR_INPUT, "the coefficients add up to more than %g; rescale them", MOST_TOTAL);
 }
 
@@ -73,17 +75,21 @@ static void
 find_unit (const McModel *model, McSurvey *survey)
 {
   double least = INFINITY;
+  double largest = 0;
+  gsize couplings = 0;
 
   for (gsize term = 0; term < model->terms; term++) {
     if (mc_model_couples (model, term)) {
-      note_size (survey->factor * model->value[term], &least, &survey->largest);
-      survey->couplings++;
+      note_size (survey->factor * model->value[term], &least, &largest);
+      couplings++;
     }
   }
   for (gsize variable = 0; variable < model->variables; variable++)
-    note_size (survey->fields[variable], &least, &survey->largest);
-  if (survey->largest == 0)
-    survey->largest = least = 1;
+    note_size (survey->fields[variable], &least, &largest);
+  if (largest == 0)
+    largest = least = 1;
+  survey->largest = largest;
+  survey->couplings = couplings;
   for (int divisor = 1; divisor <= MOST_DIVISOR && survey->unit == 0; divisor++)
     if (is_unit (model, survey, least / divisor))
       survey->unit = least / divisor;

@@ -48,6 +48,15 @@ mc_curve_at (McCurve curve, double progress)
   return isnormal (ratio) ? ends[0] * pow (ratio, share) : pow (ends[0], 1 - share) * pow (ends[1], share);
 }
 
+static inline void
+add_coupling (Surroundings *around, double coupling, int alignment)
+{
+  around->support -= coupling * alignment;
+  around->sizes += fabs (coupling);
+  around->squares += coupling * coupling;
+}
+
+/* A row's sums stay in registers while its terms last, or each term would wait for the last one's store. */
 static Surroundings *
 survey_minimum (const McModel *model, const McSurvey *survey, const gint8 *spins)
 {
@@ -55,17 +64,23 @@ survey_minimum (const McModel *model, const McSurvey *survey, const gint8 *spins
   const double scaling = survey->factor / survey->largest;
 
   for (int pass = 0; pass < 2; pass++) {
-    for (gsize term = 0; term < model->terms; term++) {
-      const gint32 ends[2] = { model->row[term], model->column[term] };
-      const double coupling = mc_model_couples (model, term) ? scaling * model->value[term] : 0;
+    for (gsize term = 0; term < model->terms;) {
+      const gint32 row = model->row[term];
+      Surroundings own = around[row];
 
-      for (int end = 0; end < 2 && pass == 0; end++) {
-        around[ends[end]].support -= coupling * spins[ends[0]] * spins[ends[1]];
-        around[ends[end]].sizes += fabs (coupling);
-        around[ends[end]].squares += coupling * coupling;
+      for (; term < model->terms && model->row[term] == row; term++) {
+        const gint32 column = model->column[term];
+        const double coupling = column != row ? scaling * model->value[term] : 0;
+
+        if (pass == 0) {
+          add_coupling (&own, coupling, spins[row] * spins[column]);
+          add_coupling (&around[column], coupling, spins[row] * spins[column]);
+        } else {
+          own.supported += fabs (coupling) * around[column].support;
+          around[column].supported += fabs (coupling) * own.support;
+        }
       }
-      for (int end = 0; end < 2 && pass == 1; end++)
-        around[ends[end]].supported += fabs (coupling) * around[ends[1 - end]].support;
+      around[row] = own;
     }
   }
   return around;
