@@ -6,7 +6,6 @@
 #define BLANKS " \t"
 /* As the separator: all of them at once, for lines that are written as lists, such as [1, 0] or |1,0>: 25. */
 #define ANY '*'
-#define SPREADSHEET_ERROR "^#(N/A|[A-Z/0]+[!?])"
 /* With a separator these make 16, the most that strspn takes a vector at a time. */
 #define NUMERIC "0123456789.eE+-"
 
@@ -205,13 +204,21 @@ gst_mc_text_reader_cut (GstMcTextReader *reader, char *line)
     cells->len--;
 }
 
+/* What follows the # in #N/A, #DIV/0! or #NAME?, which must not pass for comments. */
+static gboolean
+is_spreadsheet_error (const char *text)
+{
+  const char *end = text + strspn (text, G_CSET_A_2_Z "/0");
+  return g_str_has_prefix (text, "N/A") || (end > text && (*end == '!' || *end == '?'));
+}
+
 gboolean
 gst_mc_text_reader_split (GstMcTextReader *reader)
 {
   for (char *line = NULL; (line = take_line (reader)) != NULL;) {
     char *start = line + strspn (line, BLANKS);
     char *hash = strchr (line, '#');
-    if (hash != NULL && g_regex_match_simple (SPREADSHEET_ERROR, hash, G_REGEX_RAW, 0))
+    if (hash != NULL && is_spreadsheet_error (hash + 1))
       hash = NULL;
     const gboolean is_comment = start == hash || *start == '%';
 

@@ -153,6 +153,15 @@ def test_text_equals_hdf5():
     assert (rows[:, 2:] == [np.bincount(row, minlength=3) for row in read("table/modes")]).all()
 
 
+def test_text_keeps_every_bit():
+    values = np.random.default_rng(0).integers(0, 0x7FF << 52, 10000).view(float) * np.resize([1, -1], 10000)
+    values[:6] = 0, 5e-324, 1e15, 1e17, 1e-5, np.finfo(float).max
+    for style, separator in ("%.17g", ","), ("%+.18e", "\t"), ("%.40E", " "):
+        np.savetxt("in.txt", values.reshape(100, 100), style, separator)
+        run("matrixsrc location=in.txt ! h5sink location=out.csv")
+        assert Path("out.csv").read_text().split()[1].split(",") == [f"{value:.17g}" for value in values]
+
+
 def test_raw_sink():
     run(
         "unitarysrc ! modesampler samples=999 batch=100 ! tee name=t "
