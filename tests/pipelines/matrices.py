@@ -163,7 +163,7 @@ def test_damaged_text():
         (banner + "2 2 1\n1 1 1\n2 2 1\n", "line 4: there are more"),
         (banner + "2 2 1\n0 1 1\n", "line 3: '0' must be a whole number from 1 to 2"),
         (banner + "2 2 1\n1 1\n", "line 3 must have 3"),
-        (banner + "99999999 99999999 0\n", "line 2: 99999999"),
+        (banner + "99999999 99999999 0\n", "line 2: '99999999'"),
     ]:
         Path("m.txt").write_text(text)
         refused(LINE.format("m.txt"), cause)
