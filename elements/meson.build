@@ -4,16 +4,21 @@ xxhash = dependency('libxxhash', version: '>= 0.8', include_type: 'system')
 
 # One library for all plugins, so that they share their types and the lock around HDF5.
 base_library = shared_library('gstmontecarlo',
+  'base/app.c',
   'base/bin.c',
   'base/bins.c',
   'base/column.c',
   'base/counters.c',
   'base/creator.c',
+  'base/histogram.c',
   'base/inbox.c',
   'base/info.c',
   'base/job.c',
+  'base/launchline.c',
+  'base/layout.c',
   'base/load.c',
   'base/memory.c',
+  'base/meter.c',
   'base/pair.c',
   'base/pausing.c',
   'base/reducer.c',
@@ -26,6 +31,11 @@ base_library = shared_library('gstmontecarlo',
   'base/spans.c',
   'base/stage.c',
   'base/table.c',
+  'base/terminal.c',
+  'base/watching.c',
+  'base/viewer.c',
+  'base/viewing.c',
+  'formats/arraysource.c',
   'formats/bitstrings.c',
   'formats/blocked.c',
   'formats/circuitfile.c',
@@ -57,6 +67,16 @@ base_library = shared_library('gstmontecarlo',
   'formats/triples.c',
   dependencies: [kernels, gstreamer, hdf5, jansson, xxhash], version: meson.project_version(), install: true)
 base = declare_dependency(link_with: base_library, dependencies: [kernels, gstreamer])
+
+# The scanner runs a program that it builds, which the sanitizers' runtime would have to come first in.
+introspection = get_option('introspection').disable_auto_if(get_option('b_sanitize') != 'none')
+typelib = []
+if dependency('gobject-introspection-1.0', required: introspection).found()
+  typelib = import('gnome').generate_gir(base_library, sources: ['base/app.c', 'base/app.h'],
+    namespace: 'GstMc', nsversion: '1.0', identifier_prefix: 'GstMc', symbol_prefix: 'gst_mc', includes: 'Gst-1.0',
+    header: 'elements/base/app.h', include_directories: top, link_with: kernels_library,
+    extra_args: '--quiet', fatal_warnings: get_option('werror'), install: true)
+endif
 
 families = {
   'anneal': files(
@@ -103,7 +123,7 @@ families = {
     'results/checkpoint.c',
     'results/h5sink.c',
     'results/h5src.c',
-    'results/histlayout.c',
+    'results/histestimate.c',
     'results/histmerge.c',
     'results/histreduce.c',
     'results/histsink.c',
@@ -132,3 +152,21 @@ families = {
     'state/vector.c',
   ),
 }
+
+# A plugin of its own, so that other pipelines do not load Cairo.
+cairo = dependency('cairo', version: '>= 1.16', required: get_option('plot'), include_type: 'system')
+family_dependencies = {'plot': cairo}
+if cairo.found()
+  families += {
+    'plot': files(
+      'plot/bars.c',
+      'plot/captions.c',
+      'plot/figure.c',
+      'plot/heatmap.c',
+      'plot/histplot.c',
+      'plot/numbers.c',
+      'plot/scale.c',
+      'plot/series.c',
+    ),
+  }
+endif

@@ -14,8 +14,12 @@ typedef enum {
   GST_MC_PROBLEM = 1,
   GST_MC_TABLE = 2,
   GST_MC_HISTOGRAM = 4,
-  GST_MC_ANY_KIND = 7
+  GST_MC_ANY_KIND = 7,
+  GST_MC_PICTURE = 8 /* only given, never taken */
 } GstMcKind;
+
+/* The media type of an array that an application feeds to a source. */
+#define GST_MC_ARRAY_TYPE "application/x-mc-array"
 
 /* As many memories as a GstBuffer holds without merging them. */
 #define GST_MC_MAX_COLUMNS 16

@@ -1,7 +1,7 @@
 /* mcintegrate: integrates an expression over a box, from the points that arrive.
  *
- *   gst-launch-1.0 rngsrc generator=sobol scramble=true ! mcintegrate expression="sin(x)" upper=pi/2 ! histsink
- * location=integral.h5
+ *   gst-launch-1.0 rngsrc generator=sobol scramble=true ! mcintegrate expression="sin(x)" upper=pi/2 \
+ *     ! histsink location=integral.h5
  */
 #include "elements/random/elements.h"
 #include "elements/random/integrand.h"
@@ -68,7 +68,7 @@ stop (gpointer element)
 
 const GstMcInfo gst_mc_mcintegrate = {
   .name = "mcintegrate",
-  .summary = "Integrates an expression over a box, with a standard error",
+  .summary = "Integrates an expression over a box from rngsrc's points; gives one bin with a standard error",
   .base = gst_mc_stage_get_type,
   .size = sizeof (Integrator),
   .takes = GST_MC_TABLE,

@@ -1,7 +1,7 @@
 /* h5sink: writes a table, a dataset for each column, or the problems themselves.
  *
- *   gst-launch-1.0 unitarysrc ! modesampler p=4 samples=10 ! gather ! ryser ! h5sink location=out.h5
- * columns=modes,permanent
+ *   gst-launch-1.0 unitarysrc ! modesampler p=4 samples=10 ! gather ! ryser \
+ *     ! h5sink columns=modes,permanent location=out.h5
  */
 #include "elements/base/load.h"
 #include "elements/formats/blocked.h"
@@ -144,7 +144,7 @@ process (gpointer element, GstMcTable *table, GError **error)
 
 const GstMcInfo gst_mc_h5sink = {
   .name = "h5sink",
-  .summary = "Writes a table, or the problems themselves, to HDF5 or text",
+  .summary = "Writes the rows of a table, or a state, unitary or model, to HDF5 or text",
   .base = gst_mc_sink_get_type,
   .size = sizeof (TableSink),
   .takes = GST_MC_TABLE | GST_MC_PROBLEM,

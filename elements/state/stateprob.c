@@ -1,7 +1,7 @@
 /* stateprob: gives the amplitudes and probabilities of the bitstrings in a file, and their linear cross-entropy score.
  *
- *   gst-launch-1.0 statesrc qubits=24 ! statecircuit location=circuit_q24 ! stateprob location=bitstrings ! h5sink
- * location=p.h5
+ *   gst-launch-1.0 statesrc qubits=24 ! statecircuit location=circuit_q24 ! stateprob location=bitstrings \
+ *     ! h5sink location=p.h5
  */
 #include "elements/formats/bitstrings.h"
 #include "elements/formats/matrixfile.h"
@@ -25,7 +25,8 @@ typedef struct {
 
 static const GstMcSetting settings[] = {
   GST_MC_SETTING ("location", GST_MC_TEXT, Scorer, location, NULL,
-                  "A text file with a bitstring on each line, qubit 0 first; or statesampler's shots in HDF5"),
+                  "A text file with a bitstring on each line, qubit 0 first; or statesampler's shots in HDF5",
+                  .names_file = TRUE),
   GST_MC_SETTINGS (Scorer, creator, gst_mc_creator_settings),
   { 0 },
 };

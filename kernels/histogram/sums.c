@@ -198,6 +198,20 @@ mc_sums_make_one_row (McSums *sums)
   sums->totals = (McTotals){ 1, 1, 1, 1 };
 }
 
+int
+mc_sums_compare (const McSums *sums, McType type, gsize left, gsize right)
+{
+  const int words = sums->key_words;
+  const uint32_t *one = sums->keys + left * words;
+  const uint32_t *other = sums->keys + right * words;
+  const int step = (int) (mc_type_size (type) / sizeof (uint32_t));
+
+  for (int word = 0; word < words; word += step)
+    if (one[word] != other[word] || one[word + step - 1] != other[word + step - 1])
+      return mc_type_compare (type, one + word, other + word);
+  return 0;
+}
+
 gsize *
 mc_sums_order (const McSums *sums, McType type)
 {
