@@ -42,7 +42,7 @@ endif
 test_options = {'env': test_environment, 'depends': [prerequisites, typelib, embedding], 'protocol': 'tap', 'timeout': 1200, 'is_parallel': false}
 
 foreach suite, names : {
-  'kernels': ['anneal', 'bmcte', 'census', 'permanent', 'random', 'shots', 'tally', 'unitary'],
+  'kernels': ['anneal', 'bmcte', 'census', 'permanent', 'random', 'shots', 'sort', 'tally', 'unitary'],
   'elements': ['arrays', 'buffers'],
   'pipelines': ['control', 'cycles', 'invariance', 'physics', 'progress', 'refusals', 'viewers'],
 }
@@ -58,6 +58,7 @@ foreach name : ['annealing', 'boltzmann', 'census', 'checkpoints', 'circuits', '
   'manual', 'matrices', 'models', 'patterns', 'readers', 'sampling', 'shards', 'statefiles', 'states', 'watching'] + (cairo.found() ? ['plots'] : [])
   test(name, python, args: files('pipelines' / name + '.py'), suite: 'pipelines', kwargs: test_options)
 endforeach
+test('includes', python, args: files('elements/includes.py'), suite: 'elements', kwargs: test_options)
 
 tools += executable('baseline', 'benchmarks/baseline.c', dependencies: kernels, c_args: '-O3')
 tools += executable('elimination', 'benchmarks/elimination.c', 'support/gf2.c', dependencies: kernels,
