@@ -1,8 +1,8 @@
-project('gst-montecarlo', 'c', 'cpp',
+project('gst-montecarlo', 'c',
   version: '0.1.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 1.0',
-  default_options: ['c_std=gnu11', 'cpp_std=c++17', 'buildtype=release', 'warning_level=2'])
+  default_options: ['c_std=gnu11', 'buildtype=release', 'warning_level=2'])
 
 cc = meson.get_compiler('c')
 fs = import('fs')

@@ -43,7 +43,7 @@ test_options = {'env': test_environment, 'depends': [prerequisites, typelib, emb
 
 foreach suite, names : {
   'kernels': ['anneal', 'bmcte', 'census', 'permanent', 'random', 'shots', 'sort', 'tally', 'unitary'],
-  'elements': ['arrays', 'buffers'],
+  'elements': ['arrays', 'buffers', 'decimal'],
   'pipelines': ['control', 'cycles', 'invariance', 'physics', 'progress', 'refusals', 'viewers'],
 }
   foreach name : names
@@ -61,8 +61,9 @@ endforeach
 test('includes', python, args: files('elements/includes.py'), suite: 'elements', kwargs: test_options)
 
 tools += executable('baseline', 'benchmarks/baseline.c', dependencies: kernels, c_args: '-O3')
-tools += executable('elimination', 'benchmarks/elimination.c', 'support/gf2.c', dependencies: kernels,
-  c_args: host_machine.cpu_family() == 'x86_64' ? ['-O3', '-march=native'] : '-O3')
+native = host_machine.cpu_family() == 'x86_64' ? ['-O3', '-march=native'] : ['-O3']
+tools += executable('ceiling', 'benchmarks/ceiling.c', dependencies: glib, c_args: native)
+tools += executable('elimination', 'benchmarks/elimination.c', 'support/gf2.c', dependencies: kernels, c_args: native)
 tools += executable('permanents', 'benchmarks/permanents.c', dependencies: kernels)
 tools += executable('player', 'benchmarks/player.c', dependencies: base)
 

@@ -120,18 +120,17 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
              schema, (GstMcColumn){ "labels", file->label_type, { { "variable", file->labels->len } } }, error);
 }
 
-/* Each array is emptied once it is copied, since a large model takes gigabytes. */
+/* The arrays are handed over, since a large model takes gigabytes. */
 static gboolean
 process (gpointer element, GstMcTable *table, GError **error G_GNUC_UNUSED)
 {
   GstMcModelFile *file = &((Source *) element)->file;
+  const GstMcSchema *schema = &((GstMcStage *) element)->output;
   GArray *const arrays[] = { file->row, file->column, file->value, file->labels };
 
-  for (int i = 0; i < table->count; i++) {
-    g_autofree gpointer values = g_array_steal (arrays[i], NULL);
-    if (values != NULL)
-      memcpy (gst_mc_table_write (table, table->columns[i].name), values, gst_mc_column_bytes (&table->columns[i]));
-  }
+  for (gsize i = 0; i < G_N_ELEMENTS (arrays); i++)
+    gst_mc_table_take (table->owner, &schema->columns[i],
+                       g_realloc (g_array_steal (arrays[i], NULL), MAX (1, gst_mc_column_bytes (&schema->columns[i]))));
   return TRUE;
 }
 
@@ -148,6 +147,7 @@ const GstMcInfo gst_mc_isingsrc = {
   .size = sizeof (Source),
   .gives = GST_MC_PROBLEM,
   .settings = settings,
+  .adds_columns = TRUE,
   .start = start,
   .describe = describe,
   .process = process,

@@ -113,8 +113,9 @@ check_column (const McBinning *binning, const GstMcColumn *column, GError **erro
                     binning->width);
   if (mc_binning_key_words (binning) > MC_MAX_KEY_WORDS
       || (binning->kind == MC_BINS_PAIR && binning->width > MC_MAX_KEY_WORDS))
-    return mc_fail (error, MC_ERROR_SETTING, "bins=%s takes rows of at most %d bytes, but those of '%s' have %zu", kind,
-                    4 * MC_MAX_KEY_WORDS, column->name, gst_mc_column_bytes (column));
+    return mc_fail (error, MC_ERROR_SETTING,
+                    "bins=%s takes rows of at most %d values, or half as many of 64 bits, but those of '%s' have %d",
+                    kind, MC_MAX_KEY_WORDS, column->name, binning->width);
   if (mc_binning_key_words (binning) == 0 && mc_binning_bins (binning) > MC_MAX_BINS)
     return mc_fail (error, MC_ERROR_SETTING, "bins=%s would need %.0f bins, but the limit is %d", kind,
                     mc_binning_bins (binning), MC_MAX_BINS);

@@ -5,10 +5,10 @@
 
 G_BEGIN_DECLS
 
-/* As g_ascii_strtod. `limit` is the text's end. */
-G_GNUC_INTERNAL double gst_mc_decimal_read (const char *text, const char *limit, const char **end);
+/* As g_ascii_strtod. */
+double gst_mc_decimal_read (const char *text, const char **end);
 
-/* As %.*g, into G_ASCII_DTOSTR_BUF_SIZE bytes. Gives the end, which it does not mark. */
-G_GNUC_INTERNAL char *gst_mc_decimal_write (char *text, double value, int digits);
+/* As %.9g or %.17g, into G_ASCII_DTOSTR_BUF_SIZE bytes. Gives the end, which it does not mark. */
+char *gst_mc_decimal_write (char *text, double value, int digits);
 
 G_END_DECLS

@@ -21,7 +21,8 @@ read_fact (hid_t root, const char *name, const H5A_info_t *info G_GNUC_UNUSED, v
   guint64 count = 0;
   double real = 0;
 
-  if (H5Sget_simple_extent_npoints (space) != 1 || !g_regex_match_simple ("^[a-z][-\\w.]*$", name, G_REGEX_RAW, 0))
+  if (H5Sget_simple_extent_npoints (space) != 1 || !g_ascii_islower (*name)
+      || name[strspn (name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.")] != '\0')
     return 0;
   if (H5Tis_variable_str (type) > 0 && H5Aread (attribute, type, &text) >= 0 && text != NULL)
     gst_mc_schema_set_text (schema, name, text);

@@ -29,9 +29,8 @@ parse_digits (const char *cell, McComplex *number)
 static gboolean
 parse_cell (const char *cell, McComplex *number, gboolean *is_complex)
 {
-  const char *limit = cell + strlen (cell);
   const char *end = NULL;
-  const double first = gst_mc_decimal_read (cell, limit, &end);
+  const double first = gst_mc_decimal_read (cell, &end);
 
   if (end == cell)
     return FALSE;
@@ -43,7 +42,7 @@ parse_cell (const char *cell, McComplex *number, gboolean *is_complex)
   const char *sign = end + strspn (end, " ");
   if (*sign != '+' && *sign != '-')
     return FALSE;
-  number->im = (*sign == '-' ? -1 : 1) * gst_mc_decimal_read (sign + 1, limit, &end);
+  number->im = (*sign == '-' ? -1 : 1) * gst_mc_decimal_read (sign + 1, &end);
   *is_complex |= is_unit (end);
   return end != sign + 1 && is_unit (end);
 }

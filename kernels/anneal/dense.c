@@ -12,6 +12,7 @@
 #define USUAL_FLIPS 0.12
 #define ATTEMPT_COST 300
 #define BLOCK 64
+#define TERMS_AT_ONCE (1 << 20)
 
 /* J above the diagonal, with repeated terms added up. */
 typedef struct {
@@ -27,12 +28,12 @@ triangle_at (Triangle triangle, gsize first, gsize second)
 }
 
 static gboolean
-is_small (Triangle triangle, double unit)
+is_small (Triangle triangle, double unit, const McStop *stop)
 {
   g_autofree double *totals = g_new0 (double, triangle.sites);
   const double *value = triangle.values;
 
-  for (gsize row = 0; row < triangle.sites; row++) {
+  for (gsize row = 0; row < triangle.sites && mc_may_continue (stop, NULL); row++) {
     for (gsize column = row + 1; column < triangle.sites; column++, value++) {
       if (fabs (*value) > (MOST_UNITS + 0.5) * unit)
         return FALSE;
@@ -75,11 +76,11 @@ rounded (McPrecision precision, double coupling)
 
 /* A block of rows at a time, so that their mirror images stay in the cache. */
 static void
-fill (const McEngine *engine, Triangle triangle, const double *fields, Arrays arrays)
+fill (const McEngine *engine, Triangle triangle, const double *fields, Arrays arrays, const McStop *stop)
 {
   for (gsize site = 0; site < triangle.sites; site++)
     arrays.all_up[site] = fields[site] / engine->scale;
-  for (gsize block = 0; block < triangle.sites; block += BLOCK) {
+  for (gsize block = 0; block < triangle.sites && mc_may_continue (stop, NULL); block += BLOCK) {
     for (gsize other = block + 1; other < triangle.sites; other++) {
       for (gsize one = block; one < MIN (block + BLOCK, other); one++) {
         const double coupling = rounded (engine->precision, *triangle_at (triangle, one, other) / engine->scale);
@@ -91,7 +92,7 @@ fill (const McEngine *engine, Triangle triangle, const double *fields, Arrays ar
 }
 
 static gboolean
-lay_out (McEngine *engine, Triangle triangle, const double *fields, GError **error)
+lay_out (McEngine *engine, Triangle triangle, const double *fields, const McStop *stop, GError **error)
 {
   McDense *dense = &engine->dense;
   const gsize width = dense->width;
@@ -104,29 +105,32 @@ lay_out (McEngine *engine, Triangle triangle, const double *fields, GError **err
     return FALSE;
   if (engine->precision == MC_PACKED)
     memset (arrays.rows, 0x88, bytes);
-  fill (engine, triangle, fields, arrays);
+  fill (engine, triangle, fields, arrays, stop);
   dense->rows = mc_engine_adopt (engine, arrays.rows, bytes, error);
   if (dense->rows != NULL)
     dense->all_up = mc_engine_copy (engine, all_up, width * sizeof *all_up, error);
   engine->cost = (double) MC_GROUP * engine->slices * engine->sites * (ATTEMPT_COST + USUAL_FLIPS * (double) row_bytes);
-  return dense->all_up != NULL;
+  return dense->all_up != NULL && mc_may_continue (stop, error);
 }
 
 gboolean
 mc_dense_init (McEngine *engine, const McModel *model, const McSurvey *survey, McEngineRequest request, GError **error)
 {
-  g_auto (McScratch) memory = { mc_device_host (),
-                                mc_host_zeros (model->variables * model->variables / 2 * sizeof (double), error) };
+  g_auto (McScratch) memory = {
+    mc_device_host (),
+    mc_device_alloc_zeros (mc_device_host (), model->variables * model->variables / 2 * sizeof (double), error)
+  };
   const Triangle triangle = { model->variables, memory.data };
   const McRoom room = MC_BACKEND (mc_sweep, &engine->device)->room (&engine->device);
 
   if (triangle.values == NULL)
     return FALSE;
-  for (gsize term = 0; term < model->terms; term++)
+  for (gsize term = 0; term < model->terms && (term % TERMS_AT_ONCE != 0 || mc_may_continue (request.stop, NULL));
+       term++)
     if (mc_model_couples (model, term))
       *triangle_at (triangle, model->row[term], model->column[term]) += survey->factor * model->value[term];
   if (!mc_engine_choose (engine, survey, request.precision,
-                         survey->unit > 0 && is_small (triangle, survey->unit)
+                         survey->unit > 0 && is_small (triangle, survey->unit, request.stop)
                              ? NULL
                              : "a dense model needs couplings of at most " G_STRINGIFY (MOST_UNITS) " whole units",
                          TRUE, error))
@@ -142,5 +146,5 @@ mc_dense_init (McEngine *engine, const McModel *model, const McSurvey *survey, M
   engine->workspace = MC_GROUP * engine->dense.replica_bytes;
   engine->chains_at_once =
       MAX (1, room.processors * (engine->device.is_gpu ? REPLICAS_TO_FILL_A_MULTIPROCESSOR : 1) / MC_GROUP);
-  return lay_out (engine, triangle, survey->fields, error);
+  return lay_out (engine, triangle, survey->fields, request.stop, error);
 }

@@ -272,9 +272,7 @@ def circuits() -> Iterator[Job]:
         ]
         line = f"statesrc qubits={qubits} ! {write_circuit(qubits, gates)}"
         peer, seconds = ("", quoted(0)) if has_gpu() else ("qsimcirq", lambda: peers.qsim_circuit(scratch("circuit")))
-        yield Job(
-            f"12 cycles with {name}, {qubits} qubits", line, STREAM, peer, seconds, 1.5 * len(gates) * 2.0**qubits
-        )
+        yield Job(f"12 cycles with {name}, {qubits} qubits", line, STREAM, peer, seconds, 12 * qubits * 2.0**qubits)
 
 
 def census() -> Iterator[Job]:
@@ -310,7 +308,11 @@ def files() -> Iterator[Job]:
             return file["table/u"][:].mean(0)
 
     def add_up(name: str) -> Any:
-        return sum(h5py.File(name % shard)["sums/moments"][:] for shard in range(100))
+        """With the checks and sums that a merge cannot do without."""
+        files = [h5py.File(name % shard) for shard in range(100)]
+        assert len({(file.attrs["job"], file.attrs["complete"]) for file in files}) == 1
+        assert len({file.attrs["shard"] for file in files}) == files[0].attrs["shards"]
+        return [sum(file["sums"][part][()] for file in files) for part in ("moments", "weights", "rows")]
 
     ends = (f"h5sink location={rows}",) * 2
     yield Job("Write 320 MB of HDF5", "rngsrc dims=8 samples=5e6", ends, "h5py", save(scratch("peer.h5"), write_hdf5))

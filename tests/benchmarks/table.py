@@ -7,10 +7,9 @@ import sys
 import time
 from functools import partial
 
-import numpy as np
 import peers
 from jobs import Job, array_library, every_job
-from timing import device, has_gpu, play, scratch
+from timing import device, has_gpu, play, program, scratch
 
 CHAINS = """extern "C" __global__ void chains (double *out) {
   double a = threadIdx.x, b = a + 1, c = a + 2, d = a + 3;
@@ -20,15 +19,14 @@ CHAINS = """extern "C" __global__ void chains (double *out) {
 
 
 def ceilings() -> tuple[float, float]:
-    """Multiply-adds in double precision, and bytes of memory, each a second."""
+    """Operations in double precision, and bytes of memory, each a second."""
     _, xp = array_library()
     one, other = xp.ones((2, 1 << (29 if has_gpu() else 26)))
     bandwidth = max(
         2 * one.nbytes / peers.timed(lambda: xp.copyto(one, other)), one.nbytes / peers.timed(lambda: one.fill(2))
     )
     if not has_gpu():
-        square = np.ones((1500, 1500))
-        return 1500**3 / peers.timed(lambda: square @ square), bandwidth
+        return float(subprocess.check_output(program("ceiling"))), bandwidth
     kernel = xp.RawKernel(CHAINS, "chains")
     return (4 * 4096 << 24) / peers.timed(lambda: kernel((1 << 16,), (256,), (one,))), bandwidth
 
@@ -65,7 +63,7 @@ def unused_elements(text: str) -> set[str]:
 def print_table() -> None:
     arithmetic, bandwidth = ceilings()
     used = ""
-    print(f"\n{device()}: {arithmetic:.2g} multiply-adds and {bandwidth:.2g} bytes a second\n")
+    print(f"\n{device()}: {arithmetic:.2g} operations and {bandwidth:.2g} bytes a second\n")
     print("| Job | gst-launch | Embedded | Peer | Its time | Ratio | Ceiling |\n|---|---|---|---|---|---|---|")
     for job in every_job():
         print(row(job, arithmetic, bandwidth), flush=True)

@@ -109,4 +109,24 @@ def test_reads_at_a_fixed_temperature_are_independent():
         assert 0.6 < 32 * energy.mean(axis=1).var() / energy.var() < 1.5
 
 
+@on_both_devices
+def test_a_hub_samples_boltzmann():
+    """Summing out a leaf of a star leaves its hub a field, so the magnetisations are known."""
+    random = np.random.default_rng(0)
+    beta, couplings, fields = 0.5, random.normal(size=333) / 4, random.normal(size=333)
+    terms = [(0, i + 1, j) for i, j in enumerate(couplings)] + [(i + 1, i + 1, h) for i, h in enumerate(fields)]
+    pull = np.log(np.cosh(beta * (fields + couplings)) / np.cosh(beta * (fields - couplings))).sum() / 2
+    source = write([*terms, (0, 0, pull / beta - 1)])
+    up = (1 + np.tanh(beta)) / 2
+    leaves = -up * np.tanh(beta * (fields + couplings)) - (1 - up) * np.tanh(beta * (fields - couplings))
+    for settings, reads in (
+        ("precision=single", 2000),
+        ("precision=double", 2000),
+        ("precision=single", 12000),
+        ("s=1 trotter=3 report=sample", 2000),
+    ):
+        spins = sample(source, f"beta={beta} sweeps=800 {settings}", reads)
+        assert (abs(spins.mean(0) - [np.tanh(beta), *leaves]) < 4.5 / reads**0.5).all(), settings
+
+
 main(globals())
