@@ -42,8 +42,8 @@ endif
 test_options = {'env': test_environment, 'depends': [prerequisites, typelib, embedding], 'protocol': 'tap', 'timeout': 1200, 'is_parallel': false}
 
 foreach suite, names : {
-  'kernels': ['anneal', 'bmcte', 'census', 'permanent', 'random', 'shots', 'tally', 'unitary'],
-  'elements': ['arrays', 'buffers'],
+  'kernels': ['anneal', 'bmcte', 'census', 'permanent', 'random', 'shots', 'sort', 'tally', 'unitary'],
+  'elements': ['arrays', 'buffers', 'decimal'],
   'pipelines': ['control', 'cycles', 'invariance', 'physics', 'progress', 'refusals', 'viewers'],
 }
   foreach name : names
@@ -58,12 +58,14 @@ foreach name : ['annealing', 'boltzmann', 'census', 'checkpoints', 'circuits', '
   'manual', 'matrices', 'models', 'patterns', 'readers', 'sampling', 'shards', 'statefiles', 'states', 'watching'] + (cairo.found() ? ['plots'] : [])
   test(name, python, args: files('pipelines' / name + '.py'), suite: 'pipelines', kwargs: test_options)
 endforeach
+test('includes', python, args: files('elements/includes.py'), suite: 'elements', kwargs: test_options)
 
 if cc.has_header('Random123/philox.h')
   tools += executable('baseline', 'benchmarks/baseline.c', dependencies: kernels, c_args: '-O3')
 endif
-tools += executable('elimination', 'benchmarks/elimination.c', 'support/gf2.c', dependencies: kernels,
-  c_args: host_machine.cpu_family() == 'x86_64' ? ['-O3', '-march=native'] : '-O3')
+native = host_machine.cpu_family() == 'x86_64' ? ['-O3', '-march=native'] : ['-O3']
+tools += executable('ceiling', 'benchmarks/ceiling.c', dependencies: glib, c_args: native)
+tools += executable('elimination', 'benchmarks/elimination.c', 'support/gf2.c', dependencies: kernels, c_args: native)
 tools += executable('permanents', 'benchmarks/permanents.c', dependencies: kernels)
 tools += executable('player', 'benchmarks/player.c', dependencies: base)
 

@@ -3,7 +3,7 @@
 #include "elements/formats/matrixfile.h"
 #include "elements/formats/textreader.h"
 
-#include <math.h>
+#include <stdlib.h>
 
 #define BLOCK_ENTRIES (1 << 16)
 
@@ -31,7 +31,7 @@ begin (GstMcPatterns *patterns)
 static gboolean
 check_whole (McComplex number, double most, const char *what, GError **error)
 {
-  return (number.im == 0 && number.re >= 0 && number.re <= most && number.re == floor (number.re))
+  return (number.im == 0 && number.re >= 0 && number.re <= most && number.re == (double) (gint64) number.re)
          || mc_fail (error, MC_ERROR_INPUT, "%g is not %s", number.re, what);
 }
 
@@ -69,19 +69,18 @@ add_row (GstMcPatterns *patterns, const Layout *layout, const McComplex *row, GE
                                               "one of the unitary's modes, which begin at 0", error)
                               : !check_whole (numbers[i], G_MAXINT32, "a number of photons", error))
       return FALSE;
-    photons += patterns->lists_modes ? 1 : (gsize) numbers[i].re;
+    photons += patterns->lists_modes ? 1 : (gint32) numbers[i].re;
   }
   if (!check_photons (patterns, photons, error)
       || (layout->count >= 0 && !check_whole (row[layout->count], 0x1p53, "a count", error)))
     return FALSE;
 
-  for (gsize i = 0; i < layout->length; i++) {
-    const gint32 mode = patterns->lists_modes ? (gint32) numbers[i].re : (gint32) i;
+  gint32 *modes = &g_array_index (g_array_set_size (patterns->patterns, start + photons), gint32, start);
+  for (gsize i = 0, listed = 0; listed < photons; i++)
     for (int left = patterns->lists_modes ? 1 : (int) numbers[i].re; left > 0; left--)
-      g_array_append_val (patterns->patterns, mode);
-  }
+      modes[listed++] = patterns->lists_modes ? (gint32) numbers[i].re : (gint32) i;
   if (patterns->lists_modes)
-    qsort (&g_array_index (patterns->patterns, gint32, start), photons, sizeof (gint32), compare_modes);
+    qsort (modes, photons, sizeof *modes, compare_modes);
   if (layout->count >= 0)
     g_array_append_vals (patterns->counts, &(gint64){ (gint64) row[layout->count].re }, 1);
   return TRUE;
@@ -154,18 +153,18 @@ read_text (GstMcPatterns *patterns, const char *location, GError **error)
 {
   g_autofree char *text = gst_mc_read_text (location, error);
   g_auto (GstMcTextReader) reader = { 0 };
-  GError *failure = NULL;
   Layout layout;
 
   if (text == NULL || !gst_mc_text_reader_open (&reader, text, error)
       || !find_layout (patterns, reader.width, &reader, &layout, error))
     return FALSE;
-  while (failure == NULL && gst_mc_text_reader_next (&reader, &failure))
-    if (!add_row (patterns, &layout, (const McComplex *) reader.numbers->data, &failure))
-      g_prefix_error (&failure, "line %d: ", reader.line);
-  if (failure != NULL)
-    g_propagate_error (error, failure);
-  return failure == NULL;
+  while (gst_mc_text_reader_next (&reader, error)) {
+    if (!add_row (patterns, &layout, (const McComplex *) reader.numbers->data, error)) {
+      g_prefix_error (error, "line %d: ", reader.line);
+      return FALSE;
+    }
+  }
+  return reader.has_ended;
 }
 
 /* Once the first row has settled the number of photons. */

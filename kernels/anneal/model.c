@@ -1,4 +1,5 @@
 #include "kernels/anneal/model.h"
+#include "kernels/core/host_memory.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,6 +18,7 @@ static gboolean
 find_fields (const McModel *model, McSurvey *survey, GError **error)
 {
   const double sign = model->maximise != (model->kind == MC_MAXCUT) ? -1 : 1;
+  double total = 0;
 
   survey->factor = model->kind == MC_QUBO ? sign / 4 : sign;
   for (gsize term = 0; term < model->terms; term++) {
@@ -26,7 +28,7 @@ find_fields (const McModel *model, McSurvey *survey, GError **error)
 
     if (row >= model->variables || column >= model->variables)
       return mc_fail (error, MC_ERROR_INPUT, "term %zu names a variable that the model does not have", term);
-    survey->total += fabs (model->value[term]);
+    total += fabs (model->value[term]);
     if (model->kind == MC_QUBO) {
       survey->fields[row] -= value;
       survey->fields[column] -= value;
@@ -34,7 +36,8 @@ find_fields (const McModel *model, McSurvey *survey, GError **error)
       survey->fields[row] += value;
     }
   }
-  return survey->total + fabs (model->offset) <= MOST_TOTAL
+  survey->total = total;
+  return total + fabs (model->offset) <= MOST_TOTAL
          || mc_fail (error, MC_ERROR_INPUT, "the coefficients add up to more than %g; rescale them", MOST_TOTAL);
 }
 
@@ -72,17 +75,21 @@ static void
 find_unit (const McModel *model, McSurvey *survey)
 {
   double least = INFINITY;
+  double largest = 0;
+  gsize couplings = 0;
 
   for (gsize term = 0; term < model->terms; term++) {
     if (mc_model_couples (model, term)) {
-      note_size (survey->factor * model->value[term], &least, &survey->largest);
-      survey->couplings++;
+      note_size (survey->factor * model->value[term], &least, &largest);
+      couplings++;
     }
   }
   for (gsize variable = 0; variable < model->variables; variable++)
-    note_size (survey->fields[variable], &least, &survey->largest);
-  if (survey->largest == 0)
-    survey->largest = least = 1;
+    note_size (survey->fields[variable], &least, &largest);
+  if (largest == 0)
+    largest = least = 1;
+  survey->largest = largest;
+  survey->couplings = couplings;
   for (int divisor = 1; divisor <= MOST_DIVISOR && survey->unit == 0; divisor++)
     if (is_unit (model, survey, least / divisor))
       survey->unit = least / divisor;
@@ -118,7 +125,7 @@ small_size (const McModel *model)
 static void
 find_spread (const McModel *model, McSurvey *survey)
 {
-  g_autofree double *squares = g_new0 (double, model->variables + 1);
+  g_autofree double *squares = mc_host_new0 (double, model->variables + 1);
   const double scaling = survey->factor / survey->largest;
   double sum = 0;
   double most = 0;
@@ -147,7 +154,7 @@ mc_model_survey (const McModel *model, McSurvey *survey, GError **error)
   if (model->variables > MC_MAX_VARIABLES || model->terms > MC_MAX_TERMS)
     return mc_fail (error, MC_ERROR_INPUT, "a model has at most %d variables and %d terms", MC_MAX_VARIABLES,
                     MC_MAX_TERMS);
-  survey->fields = g_new0 (double, model->variables + 1);
+  survey->fields = mc_host_new0 (double, model->variables + 1);
   if (!find_fields (model, survey, error))
     return FALSE;
   find_unit (model, survey);
