@@ -15,6 +15,9 @@ SHARED = {
 
 
 def rank(path):
+    # meson generates this one, and it includes nothing.
+    if path == Path("kernels/config.h"):
+        return 0, -1
     layer, folder = path.parts[:2]
     return list(SHARED).index(layer), [*SHARED[layer], folder].index(folder)
 
