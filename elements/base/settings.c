@@ -163,9 +163,9 @@ parse (const GstMcSetting *setting, const char *text, gpointer value)
 {
   switch (setting->kind) {
   case GST_MC_COUNT:
-    *(guint64 *) value = setting->most;
-    return (is_endless (setting, text) || gst_mc_parse_count (text, value)) && *(guint64 *) value >= setting->least
-           && *(guint64 *) value <= setting->most;
+    *(guint64 *) value = text != NULL ? setting->most : setting->least;
+    return (text == NULL || is_endless (setting, text) || gst_mc_parse_count (text, value))
+           && *(guint64 *) value >= setting->least && *(guint64 *) value <= setting->most;
   case GST_MC_REAL:
     return gst_mc_parse_real (text, value) && *(double *) value >= setting->low && *(double *) value <= setting->high;
   case GST_MC_CHOICE:

@@ -9,7 +9,7 @@
 G_BEGIN_DECLS
 
 typedef enum {
-  GST_MC_COUNT,  /* guint64, typed as 1000000 or 1e6 */
+  GST_MC_COUNT,  /* guint64, typed as 1000000 or 1e6; `least` if unset */
   GST_MC_REAL,   /* double, from `low` to `high` */
   GST_MC_CHOICE, /* int: the place among `choices`, or −1 if unset */
   GST_MC_FLAG,   /* gboolean */

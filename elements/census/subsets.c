@@ -1,9 +1,8 @@
 #include "elements/census/subsets.h"
 
 const GstMcSetting gst_mc_range_settings[] = {
-  GST_MC_SETTING ("k", GST_MC_COUNT, GstMcRange, k, "1",
-                  "The points in a set, counting the point 0. The default is never used: set it", .least = 1,
-                  .most = MC_POINTS),
+  GST_MC_SETTING ("k", GST_MC_COUNT, GstMcRange, k, NULL, "The points in a set, counting the point 0; it must be set",
+                  .least = 1, .most = MC_POINTS),
   GST_MC_SETTING ("dims", GST_MC_COUNT, GstMcRange, dims, "6", "The dimensions of the space", .least = 1,
                   .most = MC_MAX_DIMS),
   GST_MC_SETTING ("start", GST_MC_COUNT, GstMcRange, start, "0", "The number of the first set, in colex order from 0",

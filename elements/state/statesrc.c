@@ -25,8 +25,8 @@ typedef struct {
 } Source;
 
 static const GstMcSetting settings[] = {
-  GST_MC_SETTING ("qubits", GST_MC_COUNT, Source, qubits, "1",
-                  "The number of qubits. The default is never used: set it, unless a file gives it", .least = 1,
+  GST_MC_SETTING ("qubits", GST_MC_COUNT, Source, qubits, NULL,
+                  "The number of qubits; it must be set, unless a file or an array gives it", .least = 1,
                   .most = MC_MAX_QUBITS),
   GST_MC_SETTING ("init", GST_MC_CHOICE, Source, init, "zero", "Without a file: every qubit 0, or all amplitudes equal",
                   .choices = init_names),

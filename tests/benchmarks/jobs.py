@@ -43,6 +43,10 @@ def quoted(seconds: float) -> Callable[[], float]:
     return lambda: seconds
 
 
+def at_rate(count: float, rate: Callable[..., float], *arguments: object) -> Callable[[], float]:
+    return lambda: count / rate(*arguments)
+
+
 def glynn(size: int) -> float:
     """Multiplications and additions for a complex permanent, with a row taken out."""
     return 2.5 * size * 2.0**size
@@ -58,9 +62,7 @@ def bmcte() -> Iterator[Job]:
         ("staged", "modesampler samples={} " + stages, sized(3e6, 5e8)),
     ):
         line = f"unitarysrc ! {chain.format(count)}"
-        yield Job(
-            f"BMCTE {name}, p=6, {count:.0e} samples", line, HISTOGRAM, peer, lambda n=count: n / rate(), 930 * count
-        )  # type: ignore[misc]
+        yield Job(f"BMCTE {name}, p=6, {count:.0e} samples", line, HISTOGRAM, peer, at_rate(count, rate), 930 * count)
     count = sized(1e7, 1e9)
     columns = xp.asarray(peers.haar(36)[:, :6])
     edges = xp.cumsum(abs(columns.T) ** 2, 1)
@@ -119,7 +121,7 @@ def sampling() -> Iterator[Job]:
             f"unitarysrc modes={photons**2} ! bosonsampler p={photons} samples={count} ! histreduce",
             HISTOGRAM,
             "Perceval, one core†" if has_gpu() else "Perceval",
-            quoted(count / theirs) if has_gpu() else lambda p=photons, n=count: n / peers.perceval_samples(p, p * p),  # type: ignore[misc]
+            quoted(count / theirs) if has_gpu() else at_rate(count, peers.perceval_samples, photons, photons**2),
             2 * glynn(photons) * count,
         )
     if has_gpu():
@@ -157,7 +159,7 @@ def annealing() -> Iterator[Job]:
             "OpenJij's kernel†" if has_gpu() else "dwave-samplers",
             quoted(attempts / (2.1e10 if reads > 1 else 1.3e8))
             if has_gpu()
-            else lambda g=graph, n=reads: n * peers.dwave_read(scratch(g), 3000),  # type: ignore[misc]
+            else at_rate(reads, peers.dwave_reads, scratch(graph), 3000),
             0 if graph == "dense" else attempts * (10 + len(edges[graph]) / spins),
         )
 
@@ -210,6 +212,9 @@ def states() -> Iterator[Job]:
     def state() -> Any:
         return xp.full(1 << qubits, 2 ** (-qubits / 2), xp.complex64)
 
+    def on_a_state(work: Callable[[Any], Any]) -> Callable[[], float]:
+        return lambda: peers.timed(lambda: work(state()))
+
     def norm(vector: Any) -> Any:
         return xp.vdot(vector, vector).real
 
@@ -254,10 +259,10 @@ def states() -> Iterator[Job]:
             f"{source} ! {chain}",
             ends,
             library,
-            lambda w=work: peers.timed(lambda: w(state())),
+            on_a_state(work),
             0,
             moves * size,
-        )  # type: ignore[misc]
+        )
 
 
 def circuits() -> Iterator[Job]:
@@ -284,8 +289,8 @@ def census() -> Iterator[Job]:
         peer, seconds = (
             ("a warp for each†", quoted(count / 4.8e8))
             if has_gpu()
-            else ("elimination", lambda k=k, n=count: n / peers.elimination(k))
-        )  # type: ignore[misc]
+            else ("elimination", at_rate(count, peers.elimination, k))
+        )
         yield Job(
             f"Census {name}, k={k}, {count:.0e} sets", chain.format(f"k={k} end={count}"), HISTOGRAM, peer, seconds
         )

@@ -67,13 +67,13 @@ def scipy_haar(modes: int) -> float:
     return timed(lambda: unitary_group.rvs(modes))
 
 
-def dwave_read(name: str, sweeps: int) -> float:
-    """Without reading the file."""
+def dwave_reads(name: str, sweeps: int) -> float:
+    """A second, without reading the file."""
     import dimod
     from dwave.samplers import SimulatedAnnealingSampler
 
     model = dimod.BinaryQuadraticModel({}, {(int(i), int(j)): value for i, j, value in np.loadtxt(name)}, 0, "SPIN")
-    return timed(lambda: SimulatedAnnealingSampler().sample(model, num_reads=2, num_sweeps=sweeps)) / 2
+    return 2 / timed(lambda: SimulatedAnnealingSampler().sample(model, num_reads=2, num_sweeps=sweeps))
 
 
 def qsim_circuit(name: str) -> float:
