@@ -107,6 +107,12 @@ mc_quarter_costs (bool in_double, int bits, const McSparse *sparse, const uint32
     costs[v] = in_double ? mc_floats_load (rounded + v * MC_FLOAT_LANES) : sums.singles[v] - sums.single_total / 2;
 }
 
+MC_INLINE McFloats
+mc_exponents_of (McFloats quarter_costs, McStep step)
+{
+  return mc_ceiling (step) - 4 * MC_LOG2_E * step.beta * quarter_costs;
+}
+
 /* `spins` is the chain's first layer, and `bits`, a constant, is how many reads its words hold. */
 MC_INLINE void
 mc_real_update (bool in_double, int bits, const McSparse *sparse, const McChains *chains, uint32_t *spins,
@@ -122,7 +128,7 @@ mc_real_update (bool in_double, int bits, const McSparse *sparse, const McChains
     return;
   MC_UNROLL
   for (int v = 0; v < bits / MC_FLOAT_LANES; v++)
-    exponents[v] = ceiling - 4 * MC_LOG2_E * step.beta * exponents[v];
+    exponents[v] = mc_exponents_of (exponents[v], step);
   if (span.count < chains->slices) {
     const McKinks kinks = mc_kinks (spins + site, chains->words, span.first, chains->slices);
     MC_UNROLL

@@ -38,6 +38,14 @@ def test_packed_counters_of_every_length():
         check(sample(write(terms), f"beta={beta} sweeps=30 precision=packed"), terms, beta)
 
 
+def test_a_few_reads_are_the_first_of_many():
+    for isa in "baseline", "avx2", "":
+        os.environ["GST_MC_ISA"] = isa
+        many = sample("isingsrc chimera=3x5 fields=true", "sweeps=50", 32)
+        for reads in 1, 4:
+            assert (sample("isingsrc chimera=3x5 fields=true", "sweeps=50", reads) == many[:reads]).all()
+
+
 def test_instruction_sets_agree():
     for terms in frustrated(12, 2, whole=True), disguised(frustrated(5, 2, whole=True), SITES, 200):
         for precision in "packed", "single", "double":
