@@ -162,6 +162,17 @@ mc_times_at (const McBinning *binning, const void *weights, size_t row)
   return binning->repeated ? ((const uint64_t *) weights)[row] : 1;
 }
 
+MC_INLINE void
+mc_row_key (McBinsKind kind, int width, const McBinning *binning, const void *values, size_t row, uint32_t *key)
+{
+  if (kind == MC_BINS_PATTERN)
+    mc_pattern_key (width, (const int32_t *) values + row * width, key);
+  else if (kind == MC_BINS_PARTITION)
+    mc_partition_key (binning, (const int32_t *) values + row * width, key);
+  else
+    mc_distinct_key (binning, values, row, key);
+}
+
 /* Counts a row of weight `each`, so many times. `kind` is a compile-time constant, and `width` may be. */
 MC_INLINE void
 mc_count_row (McBinsKind kind, int width, McCounter *counter, const McTallyMemory *memory, const void *values,
@@ -185,12 +196,7 @@ mc_count_row (McBinsKind kind, int width, McCounter *counter, const McTallyMemor
     const uint32_t bin = mc_linear_bin (&memory->binning, mc_value_at (memory->binning.type, values, row));
     mc_counter_add (counter, bin, weight, squared, 0);
   } else {
-    if (kind == MC_BINS_PATTERN)
-      mc_pattern_key (width, modes, key);
-    else if (kind == MC_BINS_PARTITION)
-      mc_partition_key (&memory->binning, modes, key);
-    else
-      mc_distinct_key (&memory->binning, values, row, key);
+    mc_row_key (kind, width, &memory->binning, values, row, key);
     mc_counter_add (counter, mc_dictionary_number (&memory->dictionary, key), weight, squared, 0);
   }
 }
