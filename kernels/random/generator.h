@@ -43,6 +43,9 @@ typedef struct {
 /* A digit d becomes (factor·d + shift) mod base. There is one for each point, twice round the scrambles. */
 typedef struct {
   double factor[2 * MC_MAX_SCRAMBLES], shift[2 * MC_MAX_SCRAMBLES];
+  /* Where this digit and all higher ones are 0: their images as one number, and the base to the power of their count.
+   */
+  double tail[2 * MC_MAX_SCRAMBLES], span;
 } McPermutations;
 
 /* A plain value for kernels. Its tables are on the device, and only those of its kind are there. */

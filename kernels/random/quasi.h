@@ -82,7 +82,8 @@ mc_halton_run (const McGenerator *generator, uint64_t first, uint32_t dim, doubl
   for (int i = 0; i < MC_HALTON_RUN; i++)
     rest[i] = (double) (int64_t) ((first + i) >> generator->scramble_bits);
   const double last = rest[MC_HALTON_RUN - 1];
-  for (uint32_t digit = 0; digit < radix.digits && (generator->is_centred || scale <= last); digit++) {
+  uint32_t digit = 0;
+  for (; digit < radix.digits && scale <= last; digit++) {
     double digits[MC_HALTON_RUN];
     for (int i = 0; i < MC_HALTON_RUN; i++) {
       const double quotient = mc_quotient (rest[i], radix);
@@ -97,6 +98,12 @@ mc_halton_run (const McGenerator *generator, uint64_t first, uint32_t dim, doubl
     for (int i = 0; i < MC_HALTON_RUN; i++)
       reversed[i] = reversed[i] * radix.base + digits[i];
     scale *= radix.base;
+  }
+  if (generator->is_centred && digit < radix.digits) {
+    const McPermutations *zeros = generator->permutations + radix.first + digit;
+    for (int i = 0; i < MC_HALTON_RUN; i++)
+      reversed[i] = reversed[i] * zeros->span + (zeros->tail + turn)[i];
+    scale *= zeros->span;
   }
   for (int i = 0; i < MC_HALTON_RUN; i++)
     values[i] = (reversed[i] + (generator->is_centred ? 0.5 : 0)) / scale;

@@ -88,7 +88,7 @@ next_prime (guint32 after)
 static McPermutations
 draw_permutations (const McGeneratorOptions *options, guint32 base, guint32 dim, guint32 digit)
 {
-  McPermutations permutations;
+  McPermutations permutations = { 0 };
 
   for (guint32 point = 0; point < 2 * MC_MAX_SCRAMBLES; point++) {
     const McPhilox drawn = draw_scramble (options, point, dim, digit);
@@ -101,6 +101,19 @@ draw_permutations (const McGeneratorOptions *options, guint32 base, guint32 dim,
         floor (base * mc_uniform (mc_word_of (drawn.word[1], 0), mc_word_of (drawn.word[2], 0)));
   }
   return permutations;
+}
+
+static void
+add_up_tails (McPermutations *digits, McRadix radix)
+{
+  double weight = 1;
+
+  for (guint32 left = radix.digits; left > 0; left--) {
+    for (guint32 point = 0; point < 2 * MC_MAX_SCRAMBLES; point++)
+      digits[left - 1].tail[point] =
+          digits[left - 1].shift[point] * weight + (left < radix.digits ? digits[left].tail[point] : 0);
+    digits[left - 1].span = weight *= radix.base;
+  }
 }
 
 GByteArray *
@@ -120,6 +133,8 @@ mc_halton_tables (const McGeneratorOptions *options, gsize *second)
         g_byte_array_append (bytes, (const guint8 *) &permutations, sizeof permutations);
       }
     }
+    if (options->scrambles > 0)
+      add_up_tails ((McPermutations *) (bytes->data + *second) + radix.first, radix);
     ((McRadix *) bytes->data)[dim] = radix;
   }
   return bytes;
