@@ -39,7 +39,7 @@ JOBS = {
 }
 OF_THE_RUN = (
     "seconds", "_seconds", "seconds_to_target", "time_to_solution", "resumed_samples", "merged_shards", "job",
-    "device", ".location", ".checkpoint", ".threads", ".batch",
+    "device", "launch_line", ".location", ".checkpoint", ".threads", ".batch",
 )  # fmt: skip
 
 
