@@ -90,6 +90,7 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
   if (!describe_model (&self->creator.stage.input, &self->model, error))
     return FALSE;
   self->creator.time_limit = self->effort.time_limit;
+  self->creator.is_open_ended = !self->effort.has_reads && gst_mc_effort_may_end_early (&self->effort);
   gst_mc_creator_plan (&self->creator, self->effort.reads, 10. * (double) self->model.variables);
   self->end = self->creator.units;
   if (self->creator.shard.count > 1 && gst_mc_effort_may_end_early (&self->effort))

@@ -1,5 +1,6 @@
 #include "elements/base/app.h"
 #include "elements/base/table.h"
+#include "kernels/histogram/estimate.h"
 
 /**
  * gst_mc_push_array:
@@ -135,6 +136,13 @@ gst_mc_read_facts (GstSample *sample)
   if (table->problem != NULL)
     gst_mc_counters_record (&gst_mc_table_of (table->problem)->counters, &schema);
   gst_mc_counters_record (&table->counters, &schema);
+  gst_mc_schema_set_count (&schema, "samples", table->units);
+  if (gst_mc_schema_count (&schema, "stopped_early"))
+    gst_mc_schema_set_count (&schema, "samples_per_problem", table->first + table->units);
+  if (table->totals.rows > 0 && !gst_mc_schema_count (&schema, "exact")) {
+    gst_mc_schema_set_real (&schema, "mean_weight", table->totals.w / (double) table->totals.rows);
+    gst_mc_schema_set_real (&schema, "effective_sample_size", mc_effective_sample_size (&table->totals));
+  }
   gst_mc_schema_set_count (&schema, "problem_index",
                            schema.kind == GST_MC_PROBLEM ? table->first : gst_mc_table_problem_index (table));
   return g_steal_pointer (&schema.facts);

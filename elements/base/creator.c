@@ -35,9 +35,7 @@ summarise (GstMcCreator *creator)
   g_auto (GstMcSchema) result = { 0 };
 
   gst_mc_schema_derive (&result, &creator->stage.output, GST_MC_TABLE);
-  gst_mc_schema_set_count (&result, "samples",
-                           gst_mc_run_is_complete (creator->stage.run, creator->units_done) ? creator->units_done
-                                                                                            : (guint64) reading.done);
+  gst_mc_schema_set_count (&result, "samples", (guint64) reading.total);
   gst_mc_schema_set_real (&result, "seconds", reading.seconds);
   gst_mc_terminal_summarise (gst_mc_info_of (creator)->name, &result);
 }
@@ -64,7 +62,7 @@ end_run (GstMcCreator *creator)
                                                                "stopped-early", G_TYPE_BOOLEAN, early, NULL)));
   if (complete)
     gst_mc_meter_finish (&run->meter);
-  if (complete && schema != NULL && schema->kind != GST_MC_PROBLEM && !creator->downstream.reports)
+  if (complete && schema != NULL && schema->kind != GST_MC_PROBLEM && !creator->downstream.summarises)
     summarise (creator);
   /* A stock sink would take the EOS for success. */
   if (!complete && !creator->downstream.reports && creator->stage.output.kind != GST_MC_PROBLEM
@@ -419,4 +417,5 @@ static void
 gst_mc_creator_init (GstMcCreator *creator)
 {
   gst_mc_inbox_init (&creator->inbox);
+  creator->stage.is_creator = TRUE;
 }

@@ -20,7 +20,10 @@ typedef struct {
   guint64 begin,
       units; /* this shard's range in each problem; set by gst_mc_creator_plan, and `prepare` may lower its end */
   guint64 problems_done;
-  double time_limit;    /* set before the plan, by one that stops after so many seconds */
+  /* Set by `describe`, for the time left: it stops after so many seconds; its units are only a bound that nobody chose.
+   */
+  double time_limit;
+  gboolean is_open_ended;
   guint64 own_problems; /* how many a source with `prepare` makes; set by its `describe` */
 
   /*< private >*/

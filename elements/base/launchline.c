@@ -7,7 +7,7 @@ typedef struct {
   int pairs;
 } Line;
 
-/* Looks through the edges of bins that are not ours. */
+/* The nearest that is ours or a source: it looks through stock elements and the edges of bins. */
 static GstElement *
 element_before (GstPad *pad)
 {
@@ -16,10 +16,14 @@ element_before (GstPad *pad)
 
   if (owner == NULL || GST_IS_PAD (owner))
     return owner != NULL ? element_before (GST_PAD (owner)) : NULL;
-  if (!GST_IS_GHOST_PAD (peer) || gst_mc_info_of (owner) != NULL)
+  if (gst_mc_info_of (owner) != NULL)
     return GST_ELEMENT (g_steal_pointer (&owner));
-  g_autoptr (GstProxyPad) inner = gst_proxy_pad_get_internal (GST_PROXY_PAD (peer));
-  return element_before (GST_PAD (inner));
+  g_autoptr (GstIterator) inputs = gst_pad_iterate_internal_links (peer);
+  g_auto (GValue) input = G_VALUE_INIT;
+
+  if (inputs != NULL && gst_iterator_next (inputs, &input) == GST_ITERATOR_OK)
+    return element_before (g_value_get_object (&input));
+  return GST_ELEMENT (g_steal_pointer (&owner));
 }
 
 static GstElement *
@@ -49,31 +53,49 @@ append_setting (const char *name, const char *value, gpointer data)
   g_string_append_printf (line->text, " %s", quoted);
 }
 
+/* A stock source of an array, and the caps that it came with. */
+static void
+append_feeder (Line *line, GstElement *source, GstElement *fed)
+{
+  const GstElementFactory *factory = gst_element_get_factory (source);
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (fed, "array");
+  g_autoptr (GstCaps) caps = pad != NULL ? gst_pad_get_current_caps (pad) : NULL;
+  g_autofree char *form = caps != NULL ? gst_caps_to_string (caps) : NULL;
+  g_autofree char *location = NULL;
+
+  g_string_append_printf (line->text, " %s", factory != NULL ? GST_OBJECT_NAME (factory) : G_OBJECT_TYPE_NAME (source));
+  if (GST_IS_URI_HANDLER (source) && g_object_class_find_property (G_OBJECT_GET_CLASS (source), "location") != NULL)
+    g_object_get (source, "location", &location, NULL);
+  if (location != NULL)
+    append_setting ("location", location, line);
+  if (form != NULL) {
+    g_string_append (line->text, " ! capsfilter");
+    append_setting ("caps", form, line);
+  }
+}
+
 static void
 append_chain (Line *line, GstElement *last)
 {
   const GstMcInfo *info = gst_mc_info_of (last);
   g_autoptr (GstElement) other = feeder_of (last, "other");
-  g_autoptr (GstElement) before = feeder_of (last, info != NULL && info->takes == 0 ? "array" : "sink");
-  const GstElementFactory *factory = gst_element_get_factory (last);
+  g_autoptr (GstElement) before = feeder_of (last, info->takes == 0 ? "array" : "sink");
   const int pair = other != NULL ? ++line->pairs : 0;
   /* Only a source of problems has no share of the work, and takes nothing but its GPU from shard=auto. */
-  Line own = { line->text, info != NULL && info->gives == GST_MC_PROBLEM ? "auto" : line->shard, 0 };
+  Line own = { line->text, info->gives == GST_MC_PROBLEM ? "auto" : line->shard, 0 };
 
-  if (other != NULL) {
+  if (other != NULL && gst_mc_info_of (other) != NULL) {
     append_chain (line, other);
     g_string_append_printf (line->text, " ! pair%d.other", pair);
   }
-  if (before != NULL)
+  if (before != NULL && gst_mc_info_of (before) != NULL)
     append_chain (line, before);
-  if (info == NULL && before != NULL)
-    return;
-  g_string_append_printf (line->text, "%s %s", before != NULL ? " !" : "",
-                          factory != NULL ? GST_OBJECT_NAME (factory) : G_OBJECT_TYPE_NAME (last));
+  else if (before != NULL)
+    append_feeder (line, before, last);
+  g_string_append_printf (line->text, "%s %s", before != NULL ? " !" : "", info->name);
   if (other != NULL)
     g_string_append_printf (line->text, " name=pair%d", pair);
-  if (info != NULL)
-    gst_mc_settings_list_given (last, append_setting, &own);
+  gst_mc_settings_list_given (last, append_setting, &own);
 }
 
 char *

@@ -22,6 +22,7 @@ gst_mc_load_add (GstMcLoad *load, GstMcLoad share)
   load->bytes += share.bytes;
   load->host_seconds += share.host_seconds;
   load->reports |= share.reports;
+  load->summarises |= share.summarises;
 }
 
 GstMcLoad

@@ -16,6 +16,7 @@ typedef struct {
   double host_seconds;
   const McDevice *device; /* set by whoever asks */
   gboolean reports;       /* some sink there says if the run is cut short */
+  gboolean summarises;    /* and one tells the terminal of the result */
 } GstMcLoad;
 
 void gst_mc_load_add (GstMcLoad *load, GstMcLoad share);

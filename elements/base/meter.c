@@ -17,20 +17,40 @@ gst_mc_meter_plan (GstMcMeter *meter, guint64 first_unit, guint64 units_each, do
   meter->time_limit = time_limit;
 }
 
+/* Those who have done all that was made are only waiting for more. */
+static double
+slowest (GstMcMeter *meter, GstMcWorker latest)
+{
+  double least = MAX (latest.done, meter->made);
+  gboolean is_known = FALSE;
+
+  for (GstMcWorker *worker = meter->workers; worker < meter->workers + GST_MC_MOST_WORKERS; worker++) {
+    if (worker->who == latest.who || (worker->who == NULL && !is_known)) {
+      *worker = latest;
+      is_known = TRUE;
+    }
+    if (worker->who != NULL && worker->done < meter->made)
+      least = MIN (least, worker->done);
+  }
+  return MAX (least, meter->ahead);
+}
+
 gboolean
-gst_mc_meter_advance (GstMcMeter *meter, guint64 problem, double unit)
+gst_mc_meter_advance (GstMcMeter *meter, gconstpointer who, guint64 problem, double unit, GstMcStride stride)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&meter->lock);
-  const GstMcMilestone now = {
-    (double) problem * (double) meter->units_each + MAX (0, unit - (double) meter->first_unit), g_get_monotonic_time ()
-  };
+  const double done = (double) problem * (double) meter->units_each + MAX (0, unit - (double) meter->first_unit);
+
+  meter->made = stride == GST_MC_MADE ? done : meter->made;
+  meter->ahead = stride == GST_MC_WORKED_AHEAD ? done : meter->ahead;
+  const GstMcMilestone now = { slowest (meter, (GstMcWorker){ who, done }), g_get_monotonic_time () };
 
   if (meter->start.time == 0) {
     meter->start = meter->older = meter->newer = now;
     meter->announced = now.time;
   }
-  /* Behind a queue, a slow stage reports less than its creator did. */
-  if (now.done < meter->older.done)
+  /* As when a second circuit begins on the same state. */
+  if (now.done + 0.5 < meter->last.done && now.done <= meter->newer.done)
     meter->older = meter->newer = now;
   if (now.time - meter->newer.time > RATE_WINDOW && now.done > meter->newer.done) {
     meter->older = meter->newer;
@@ -47,7 +67,7 @@ void
 gst_mc_meter_finish (GstMcMeter *meter)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&meter->lock);
-  meter->total = meter->last.done;
+  meter->total = meter->made;
 }
 
 static double
@@ -81,7 +101,7 @@ gst_mc_reading_share (const GstMcReading *reading)
   return reading->total > 0 ? MIN (1, reading->done / reading->total) : 0;
 }
 
-/* Infinite where it is unknown. */
+/* Infinite where it is unknown, and NaN for another format. */
 static double
 measure (const GstMcReading *reading, GstFormat format, gboolean of_whole)
 {
@@ -93,7 +113,7 @@ measure (const GstMcReading *reading, GstFormat format, gboolean of_whole)
   case GST_FORMAT_TIME:
     return GST_SECOND * (reading->seconds + (of_whole ? reading->seconds_left : 0));
   default:
-    return INFINITY;
+    return NAN;
   }
 }
 
@@ -111,8 +131,8 @@ gst_mc_meter_answer (GstMcMeter *meter, GstQuery *query)
   g_mutex_unlock (&meter->lock);
 
   const double value = measure (&reading, format, of_whole);
-  if (!is_planned || !(value < 0x1p63))
+  if (!is_planned || isnan (value) || (!of_whole && value >= 0x1p63))
     return FALSE;
-  (of_whole ? gst_query_set_duration : gst_query_set_position) (query, format, (gint64) value);
+  (of_whole ? gst_query_set_duration : gst_query_set_position) (query, format, value < 0x1p63 ? (gint64) value : -1);
   return TRUE;
 }

@@ -17,12 +17,27 @@ typedef struct {
   gint64 time;
 } GstMcMilestone;
 
-/* It starts as zeros. */
+typedef enum {
+  GST_MC_PROCESSED,    /* by a stage */
+  GST_MC_WORKED_AHEAD, /* by the creator, which has yet to hand it on */
+  GST_MC_MADE          /* by the creator */
+} GstMcStride;
+
+/* Later ones are not followed. */
+#define GST_MC_MOST_WORKERS 32
+
+typedef struct {
+  gconstpointer who;
+  double done;
+} GstMcWorker;
+
+/* It starts as zeros. Behind a queue a stage may be far from its creator, and then the slowest counts. */
 typedef struct {
   /*< private >*/
   GMutex lock;
   guint64 first_unit, units_each;
-  double total, time_limit;
+  double total, time_limit, made, ahead;
+  GstMcWorker workers[GST_MC_MOST_WORKERS];
   GstMcMilestone start, older, newer, last;
   gint64 announced;
   gboolean is_watched;
@@ -31,8 +46,9 @@ typedef struct {
 /* Each problem is so many units from the first. A time limit above 0 may end the run sooner. */
 void gst_mc_meter_plan (GstMcMeter *meter, guint64 first_unit, guint64 units_each, double total, double time_limit);
 
-/* Everything before that place is done. TRUE a few times a second, when the reading is worth announcing. */
-gboolean gst_mc_meter_advance (GstMcMeter *meter, guint64 problem, double unit);
+/* That element has done everything before that place. TRUE a few times a second, when the reading is worth announcing.
+ */
+gboolean gst_mc_meter_advance (GstMcMeter *meter, gconstpointer who, guint64 problem, double unit, GstMcStride stride);
 
 /* The run has ended, perhaps sooner than planned. */
 void gst_mc_meter_finish (GstMcMeter *meter);

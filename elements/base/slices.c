@@ -47,22 +47,14 @@ gst_mc_creator_plan_meter (GstMcCreator *creator)
   const GstMcSchema *schema = &creator->stage.output;
   const guint64 problems = MAX (1, gst_mc_schema_count (schema, "problems"));
   const guint64 each = creator->units - creator->begin;
-  const double total = gst_mc_schema_count (schema, "endless") ? INFINITY : (double) problems * (double) each;
+  const double total =
+      creator->is_open_ended || gst_mc_schema_count (schema, "endless") ? INFINITY : (double) problems * (double) each;
 
+  creator->stage.announces = creator->downstream.reports;
   if (creator->stage.run != NULL && schema->kind == GST_MC_PROBLEM)
     gst_mc_meter_plan (&creator->stage.run->meter, 0, 1, (double) problems, 0);
   else if (creator->stage.run != NULL)
     gst_mc_meter_plan (&creator->stage.run->meter, creator->begin, each, total, creator->time_limit);
-}
-
-/* Problems that go on to another creator are told of as that one's samples. */
-static void
-note_place (GstMcCreator *creator, guint64 problem, guint64 unit)
-{
-  if (creator->stage.output.kind != GST_MC_PROBLEM || creator->downstream.reports)
-    gst_mc_stage_advance (&creator->stage, problem, (double) unit);
-  else
-    gst_mc_meter_advance (&creator->stage.run->meter, problem, (double) unit);
 }
 
 static guint64
@@ -117,7 +109,7 @@ work_on (GstMcCreator *creator, GstBuffer *problem)
     if (!mc_may_continue (&stage->stop, NULL))
       break;
     if (creator->stage.run->working_since == 0)
-      note_place (creator, creator->problems_done, first);
+      gst_mc_stage_advance (stage, creator->problems_done, (double) first);
     note_work (creator);
     if (info->work_ahead != NULL && !info->work_ahead (creator, first, &ready, &error))
       flow = gst_mc_stage_fail (stage, error);
@@ -128,8 +120,6 @@ work_on (GstMcCreator *creator, GstBuffer *problem)
     const guint64 room = gst_mc_resume_room (&stage->resume, (GstMcPlace){ creator->problems_done, first + 1 });
     slice = MIN (units_per_slice (creator), MIN (ready - 1, room) + 1);
     flow = gst_mc_stage_process (stage, gst_mc_table_new (&creator->device, problem, first, slice));
-    if (mc_may_continue (&stage->stop, NULL))
-      note_place (creator, creator->problems_done, first + slice);
   }
   return end_problem (creator, flow);
 }
@@ -154,10 +144,7 @@ solve (GstMcCreator *creator, GstBuffer *taken)
   if (creator->stage.output.kind != GST_MC_PROBLEM)
     return work_on (creator, problem);
   note_work (creator);
-  note_place (creator, creator->problems_done, 0);
-  const GstFlowReturn flow = gst_mc_stage_process (&creator->stage, g_steal_pointer (&problem));
-  note_place (creator, creator->problems_done, 1);
-  return end_problem (creator, flow);
+  return end_problem (creator, gst_mc_stage_process (&creator->stage, g_steal_pointer (&problem)));
 }
 
 GstFlowReturn

@@ -285,8 +285,13 @@ gst_mc_stage_process (GstMcStage *stage, GstBuffer *buffer)
   if (!mc_may_continue (&stage->stop, &error)
       || (table->paced_by != g_thread_self () && !mc_device_keep_pace (&table->device, &error)))
     return gst_mc_stage_fail (stage, error);
-  if (stage->reducer != NULL)
-    return count_rows (stage, table);
+  if (!stage->is_creator)
+    gst_mc_stage_note_rows (stage, table, FALSE);
+  if (stage->reducer != NULL) {
+    const GstFlowReturn flow = count_rows (stage, table);
+    gst_mc_stage_note_rows (stage, table, TRUE);
+    return flow;
+  }
 
   rows = gst_buffer_make_writable (rows);
   table = gst_mc_table_of (rows);
@@ -294,6 +299,7 @@ gst_mc_stage_process (GstMcStage *stage, GstBuffer *buffer)
   if (!(gst_mc_info_of (stage)->adds_columns || gst_mc_table_extend (rows, &stage->output, &error))
       || !gst_mc_info_of (stage)->process (stage, table, &error))
     return gst_mc_stage_fail (stage, error);
+  gst_mc_stage_note_rows (stage, table, TRUE);
   return gst_pad_push (stage->srcpad, g_steal_pointer (&rows));
 }
 

@@ -26,6 +26,7 @@ typedef struct {
   GMutex counting;   /* guards the reducer and `unsent` */
   GstBuffer *unsent; /* the last increment, until it is known to have gone through */
   gint flushing;
+  gboolean is_creator, announces; /* the latter even for problems, which go to no other creator */
   struct {
     guint64 problem;
     double first, units;
@@ -73,6 +74,7 @@ GstMcLoad gst_mc_stage_load (const GstMcStage *stage);
 GstFlowReturn gst_mc_stage_process (GstMcStage *stage, GstBuffer *buffer);
 GstFlowReturn gst_mc_stage_drain (GstMcStage *stage);
 GstFlowReturn gst_mc_stage_fail (GstMcStage *stage, const GError *error);
+void gst_mc_stage_note_rows (GstMcStage *stage, const GstMcTable *table, gboolean are_done);
 gboolean gst_mc_stage_answer_progress (GstMcStage *stage, GstQuery *query);
 gint64 gst_mc_stage_wait_while_paused (GstMcStage *stage); /* gives the microseconds */
 GstState gst_mc_stage_pipeline_state (GstMcStage *stage);

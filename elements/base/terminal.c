@@ -67,7 +67,7 @@ gst_mc_terminal_show (const GstMcReading *reading, gboolean has_rate)
   g_autoptr (GString) line = g_string_new (NULL);
 
   if (isinf (reading->total)) {
-    g_string_append_printf (line, "%.3g done", reading->done);
+    g_string_append_printf (line, "%.3g done", floor (reading->done));
   } else {
     g_string_append_c (line, '[');
     for (int place = 1; place <= BAR_WIDTH; place++)
@@ -104,7 +104,9 @@ append_findings (GString *text, const GstMcSchema *result)
     g_autofree char *its_error = g_strconcat (*fact, "_error", NULL);
     double value = 0;
 
-    if (!read_number (result, *fact, &value))
+    /* Without weights, that is the number of samples. */
+    if (!read_number (result, *fact, &value)
+        || (g_str_equal (*fact, "effective_sample_size") && !gst_mc_schema_count (result, "weighted")))
       continue;
     g_string_append_printf (text, "%s%s = %.10g", separator, *fact, value);
     if (read_number (result, its_error, &value))
@@ -131,6 +133,8 @@ gst_mc_terminal_summarise (const char *name, const GstMcSchema *result)
   if (seconds > 0 && fresh > 1)
     g_string_append_printf (text, " (%.3g/s)", (double) fresh / seconds);
   g_string_append_printf (text, " on %s", gst_mc_schema_text (result, "device"));
+  if (read_number (result, "setup_seconds", &seconds) && seconds >= QUIET_SECONDS)
+    g_string_append_printf (text, ", after %.3g s of preparation", seconds);
   append_findings (text, result);
   g_printerr ("\r" ERASE_REST "%s\n", text->str);
 }

@@ -2,10 +2,10 @@
 #include "elements/base/stage.h"
 #include "elements/base/terminal.h"
 
-void
-gst_mc_stage_advance (GstMcStage *stage, guint64 problem, double unit)
+static void
+announce (GstMcStage *stage)
 {
-  if (stage->run == NULL || !gst_mc_meter_advance (&stage->run->meter, problem, unit))
+  if (!mc_may_continue (&stage->stop, NULL))
     return;
   const GstMcReading reading = gst_mc_meter_read (&stage->run->meter);
   GstStructure *progress =
@@ -15,6 +15,29 @@ gst_mc_stage_advance (GstMcStage *stage, guint64 problem, double unit)
 
   gst_mc_terminal_show (&reading, reading.total > 1);
   gst_element_post_message (&stage->element, gst_message_new_element (GST_OBJECT (stage), progress));
+}
+
+void
+gst_mc_stage_advance (GstMcStage *stage, guint64 problem, double unit)
+{
+  if (stage->run != NULL
+      && gst_mc_meter_advance (&stage->run->meter, stage, problem, unit,
+                               stage->is_creator ? GST_MC_WORKED_AHEAD : GST_MC_PROCESSED))
+    announce (stage);
+}
+
+void
+gst_mc_stage_note_rows (GstMcStage *stage, const GstMcTable *table, gboolean are_done)
+{
+  const gboolean is_problem = stage->output.kind == GST_MC_PROBLEM;
+  const guint64 problem = is_problem ? table->first : gst_mc_table_problem_index (table);
+  const guint64 unit = (is_problem ? 0 : table->first) + (are_done ? table->units : 0);
+
+  if (stage->run != NULL
+      && gst_mc_meter_advance (&stage->run->meter, stage, problem, (double) unit,
+                               stage->is_creator ? GST_MC_MADE : GST_MC_PROCESSED)
+      && (stage->announces || !is_problem))
+    announce (stage);
 }
 
 static gboolean

@@ -70,7 +70,8 @@ start (gpointer element, GError **error)
     return (self->source.dataset == NULL && !self->lossy)
            || mc_fail (error, MC_ERROR_SETTING, "%s needs a location", self->lossy ? "lossy" : "dataset");
   return !gst_mc_settings_given (self, "kind")
-         || mc_fail (error, MC_ERROR_SETTING, "kind and location are both set; choose one");
+         || mc_fail (error, MC_ERROR_SETTING, "kind and %s are both set; choose one",
+                     self->source.location != NULL ? "location" : "an array");
 }
 
 static gboolean

@@ -83,7 +83,7 @@ round_digits (double size, int digits, int *power)
 char *
 gst_mc_decimal_write (char *text, double value, int digits)
 {
-  char figures[DBL_DECIMAL_DIG];
+  char figures[DBL_DECIMAL_DIG] = { 0 };
   int power = 0;
   guint64 whole = isnormal (value) ? round_digits (fabs (value), digits, &power) : 0;
 

@@ -45,6 +45,8 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
 {
   Integrator *self = element;
 
+  self->creator.is_open_ended =
+      gst_mc_integrand_has_tolerance (&self->integrand) && !gst_mc_settings_given (self, "samples");
   return gst_mc_points_describe (&self->points, &self->creator, schema, error)
          && gst_mc_integrand_describe (&self->integrand, element, &self->points.generator, schema, error);
 }

@@ -281,7 +281,8 @@ handle_query (GstBaseSink *base, GstQuery *query)
   const GstMcSink *sink = (GstMcSink *) base;
 
   if (GST_QUERY_IS_SERIALIZED (query)) {
-    gst_mc_load_answer (query, (GstMcLoad){ .host_seconds = sink->seconds_per_row, .reports = TRUE });
+    gst_mc_load_answer (query,
+                        (GstMcLoad){ .host_seconds = sink->seconds_per_row, .reports = TRUE, .summarises = TRUE });
     /* Unlike buffers and events, queries still reach a pad that has been stopped. */
     if (!GST_PAD_IS_FLUSHING (base->sinkpad) && sink->is_described)
       gst_mc_resume_answer (query, gst_mc_sink_place (sink), sink->memo);

@@ -46,7 +46,8 @@ open_file (Source *self, GError **error)
       !gst_mc_array_source_is_fed (&self->source) && gst_mc_is_blocked (self->layout, self->source.location);
 
   if (gst_mc_settings_given (self, "init"))
-    return mc_fail (error, MC_ERROR_SETTING, "init and location are both set; choose one");
+    return mc_fail (error, MC_ERROR_SETTING, "init and %s are both set; choose one",
+                    self->source.location != NULL ? "location" : "an array");
   if (is_blocked && self->source.dataset != NULL)
     return mc_fail (error, MC_ERROR_SETTING, "dataset=%s is given, but a raw dump has none", self->source.dataset);
   self->file.qubits = gst_mc_settings_given (self, "qubits") ? (int) self->qubits : 0;

@@ -55,6 +55,14 @@ mc_add_edges (bool in_double, int bits, const McSparse *sparse, const uint32_t *
   }
 }
 
+/* A hub's edges lie side by side. */
+MC_INLINE McSite
+mc_share_of (McSite hub, uint32_t member)
+{
+  const McSite share = { hub.first + member, MC_HUB_TEAM, (hub.edges + MC_HUB_TEAM - 1 - member) / MC_HUB_TEAM };
+  return share;
+}
+
 /* Every member ends with the whole team's sums. */
 MC_INLINE void
 mc_join_team (bool in_double, int bits, McOpposed *sums)
@@ -83,10 +91,8 @@ mc_quarter_costs (bool in_double, int bits, const McSparse *sparse, const uint32
                   uint32_t site, McSpan span, McCrew team, McFloats *costs)
 {
   const McSite whole = mc_site (sparse->sites[site]);
-  const McSite share = { whole.first + team.rank, MC_HUB_TEAM,
-                         (whole.edges + MC_HUB_TEAM - 1 - team.rank) / MC_HUB_TEAM };
   const bool is_hub = MC_LANES == 1 && team.size > 1;
-  const McSite list = is_hub ? share : whole;
+  const McSite list = is_hub ? mc_share_of (whole, team.rank) : whole;
   McOpposed sums = { 0 };
   float rounded[MC_GROUP];
 

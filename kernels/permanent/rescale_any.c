@@ -9,8 +9,8 @@
 
 /* More than the exponents of all other entries of a term can make up for. */
 #define ZERO_COST (1 << 20)
-/* A power of two above any column. */
-#define RANKS 64
+/* Enough for any column. */
+#define RANK_BITS 6
 /* Lines are worked on in runs of a constant length, which compilers turn into one vector. */
 #define RUN (MC_LANES > 1 ? 8 : 1)
 
@@ -91,9 +91,9 @@ match_row (Matching *matching, int row)
       before[j] = slack < distance[j] ? column : before[j];
       distance[j] = MIN (slack, distance[j]);
       /* Of equals, a free column ends the search. */
-      nearest = MIN (nearest, ((int64_t) distance[j] * 2 + (matching->row_of[j] >= 0)) * RANKS + j);
+      nearest = MIN (nearest, ((int64_t) distance[j] * 2 + (matching->row_of[j] >= 0)) * (1 << RANK_BITS) + j);
     }
-    const int step = distance[nearest & (RANKS - 1)];
+    const int step = (int) (nearest >> (RANK_BITS + 1));
     matching->row_price[row] += step;
     for (uint64_t rest = all & reached; rest != 0; rest &= rest - 1) {
       matching->row_price[matching->row_of[mc_lowest_wide_bit (rest)]] += step;
@@ -101,7 +101,7 @@ match_row (Matching *matching, int row)
     }
     for (int j = 0; j < size; j++)
       distance[j] -= step;
-    column = (int) (nearest & (RANKS - 1));
+    column = (int) (nearest & ((1 << RANK_BITS) - 1));
   }
   for (; column != size; column = before[column])
     matching->row_of[column] = matching->row_of[before[column]];

@@ -70,6 +70,20 @@ test_while_running (void)
   }
 }
 
+/* The creator fills the queue at once. */
+static void
+test_behind_a_queue (void)
+{
+  g_autoptr (GstElement) pipeline =
+      parse_line ("unitarysrc ! modesampler p=24 samples=1e5 batch=1 device=cpu threads=1 ! "
+                  "queue max-size-buffers=0 ! gather ! ryser ! fakesink");
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  next_progress (pipeline);
+  g_assert_cmpfloat (next_progress (pipeline).done, <, 1000);
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+}
+
 static void
 test_at_the_end (void)
 {
@@ -105,6 +119,7 @@ main (int argc, char **argv)
 {
   start_tests (&argc, &argv);
   add_pipeline_test ("/progress/while-running", test_while_running);
+  g_test_add_func ("/progress/behind-a-queue", test_behind_a_queue);
   g_test_add_func ("/progress/at-the-end", test_at_the_end);
   g_test_add_func ("/progress/open-ends", test_open_ends);
   return run_tests ();

@@ -94,6 +94,13 @@ def test_launch_line_with_second_inputs():
     repeats(line.split(), "table/dot")
 
 
+def test_launch_line_with_stock_elements():
+    np.arange(4.0).tofile("raw data")
+    caps = "application/x-mc-array,type=float64,shape=<2,2>"
+    rest = "! matrixsrc ! multiqueue ! ryser ! funnel ! h5sink location=out.h5"
+    repeats(["filesrc", "location=raw data", "!", caps, *rest.split()], "table/permanent")
+
+
 def test_launch_line_keeps_text():
     name = r"""a b!$(c) 'd' \"e\" \\f;é.h5"""
     recorded = repeats(["integratefused", "expression=x * (1 - x)", "!", "histsink", f'location="{name}"'], "sums/rows")
