@@ -1,5 +1,6 @@
 """The jobs of the table: between them they use every element. Each comes with the same work done by a peer."""
 
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -86,10 +87,10 @@ def bmcte() -> Iterator[Job]:
 
 def permanents() -> Iterator[Job]:
     random = np.random.default_rng(0)
-    size = sized(28, 34)
+    size = sized(26, 36)
     np.save(scratch("one.npy"), random.normal(size=(size, size, 2)) @ [1, 1j])
     peer, seconds = (
-        ("SUperman†", quoted(0.22)) if has_gpu() else ("The Walrus", lambda: 75 / peers.walrus_permanents(22))
+        ("SUperman†", quoted(0.87)) if has_gpu() else ("The Walrus", at_rate(1, peers.walrus_permanents, size))
     )
     yield Job(
         f"One permanent, n={size}",
@@ -129,15 +130,15 @@ def sampling() -> Iterator[Job]:
     else:
         line = "unitarysrc modes=24 ! fockenum p=6"
         yield Job("All 4.7e5 patterns, p=6", line, HISTOGRAM, "Perceval", lambda: peers.perceval_distribution(6, 24))
-    count = sized(2e4, 2e5)
-    np.save(scratch("seen.npy"), np.random.default_rng(0).multinomial(14, np.ones(36) / 36, count))
+    count = sized(5e3, 2e5)
+    np.save(scratch("seen.npy"), np.random.default_rng(0).multinomial(16, np.ones(36) / 36, count))
     yield Job(
-        f"Probabilities of {count:.0e} patterns, p=14",
-        f"unitarysrc ! patternsrc p=14 location={scratch('seen.npy')} ! bosonprob",
+        f"Probabilities of {count:.0e} patterns, p=16",
+        f"unitarysrc ! patternsrc p=16 location={scratch('seen.npy')} ! bosonprob",
         TABLE,
         "GBSKernels†" if has_gpu() else "The Walrus",
-        quoted(count / 2.3e6) if has_gpu() else lambda: count / peers.walrus_permanents(14),
-        1.25 * glynn(14) * count,
+        quoted(count / 5e5) if has_gpu() else lambda: count / peers.walrus_permanents(16),
+        1.25 * glynn(16) * count,
     )
 
 
@@ -267,6 +268,11 @@ def states() -> Iterator[Job]:
 
 def circuits() -> Iterator[Job]:
     qubits = sized(24, 30)
+    published = os.path.join(os.environ.get("MC_TEST_DATA", ""), "circuits", f"circuit_q{qubits}")
+    if os.path.exists(published):
+        line = f"statesrc qubits={qubits} ! statecircuit location={published} depth=20"
+        theirs = ("qsim†", quoted(0.2)) if has_gpu() else ("qsimcirq", lambda: peers.qsim_circuit(published, 20))
+        yield Job(f"`circuit_q{qubits}` to depth 20", line, STREAM, *theirs)
     for name, gate in ("cz", "cz {} {}"), ("fSim", "fs {} {} 1.5 0.5"):
         turns = [f"rxy {q} {q / 7} 1" for q in range(qubits)]
         steps = [(1, 0), (1, 1), (6, 0), (6, 1)] * 3

@@ -45,6 +45,8 @@ def timed(work: Callable[[], object]) -> float:
         if "cupy" in sys.modules:
             sys.modules["cupy"].cuda.Device().synchronize()
         times.append(time.perf_counter() - began)
+    if "cupy" in sys.modules:
+        sys.modules["cupy"].get_default_memory_pool().free_all_blocks()
     return min(times)
 
 
@@ -76,11 +78,11 @@ def dwave_reads(name: str, sweeps: int) -> float:
     return 2 / timed(lambda: SimulatedAnnealingSampler().sample(model, num_reads=2, num_sweeps=sweeps))
 
 
-def qsim_circuit(name: str) -> float:
+def qsim_circuit(name: str, depth: int = sys.maxsize) -> float:
     import qsim
 
     with open(name) as file:
-        return qsim.best_seconds(file.read(), sys.maxsize)
+        return qsim.best_seconds(file.read(), depth)
 
 
 def matplotlib_bars() -> float:

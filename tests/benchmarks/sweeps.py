@@ -111,8 +111,8 @@ def bins() -> None:
 def lengths() -> None:
     chains = {
         "bmctefused": "unitarysrc ! bmctefused samples={}",
-        "bosonsampler": "unitarysrc modes=6 ! bosonsampler p=2 samples={} ! histreduce",
         "integratefused": "integratefused expression=sin(x) samples={}",
+        "bosonsampler": "unitarysrc modes=6 ! bosonsampler p=2 samples={} ! histreduce",
         "statesampler": "statesrc qubits=3 init=uniform ! statesampler samples={} ! histreduce",
     }
     counts = (100, 1e4, 1e6, 1e8, 1e11) if has_gpu() else (100, 1e4, 1e6, 1e7)

@@ -48,8 +48,8 @@ def row(job: Job, arithmetic: float, bandwidth: float) -> str:
     share = max(job.operations / arithmetic, job.moved / bandwidth) / ours
     try:
         theirs = job.seconds()
-    except ImportError as missing:
-        print(missing, file=sys.stderr)
+    except Exception as failure:
+        print(f"{job.peer}: {failure}", file=sys.stderr)
         theirs = 0
     peer = f"{job.peer} | {brief(theirs)} | {brief(theirs / ours)}×" if theirs else "| |"
     return f"| {job.name} | {brief(whole)} | {brief(ours)} | {peer} | {f'{share:.0%}' if share else ''} |"

@@ -60,6 +60,13 @@ for type in c64 c128; do
   add "$state ! stateset qubits=1,9 values=01 amplitude=1 ! statecollapse ! stateprob location=bitstrings ! h5sink"
   add "statesrc qubits=2 type=$type ! tee name=t ! stateadd name=s t. ! s. t. ! statedot name=d s. ! d. d. ! h5sink"
 done
+awk 'BEGIN { for (i = 1; i < 300; i++) print 0, i, sin(i) }' >star
+for settings in reads=40 "reads=9000 precision=double" "reads=40 trotter=3" "reads=32 method=pt"; do
+  add "isingsrc location=star problem=ising ! annealer sweeps=17 $settings ! h5sink"
+done
+awk 'BEGIN { for (i = 0; i < 81; i++) printf "%d%s", i % 4 < 2, i % 9 == 8 ? "\n" : " " }' >sparse.txt
+add "matrixsrc location=sparse.txt ! ryser ! h5sink"
+add "census k=58 end=99999 ! histsink"
 awk 'BEGIN { for (i = 0; i < 24 * 24; i++) printf "%f%s", sin(i * i), i % 24 == 23 ? "\n" : " " }' >matrix.txt
 chains+=("matrixsrc location=matrix.txt shard=1/3 ! ryser ! h5sink location=part-%d.h5")
 add "subsetsrc k=8 start=777 end=9999 ! gf2classify ! histreduce ! histsink"
