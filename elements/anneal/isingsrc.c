@@ -67,10 +67,9 @@ start (gpointer element, GError **error)
     return mc_fail (error, MC_ERROR_SETTING, "set either location or chimera");
   if (self->size != NULL)
     return parse_size (self->size, &self->chimera, error);
-  if (self->chimera.fields || gst_mc_settings_given (self, "couplings"))
-    return mc_fail (error, MC_ERROR_SETTING, "%s is only for chimera", self->chimera.fields ? "fields" : "couplings");
   self->chimera.distribution = -1;
-  return TRUE;
+  return gst_mc_settings_only_for (self, "fields", !self->chimera.fields, "chimera", error)
+         && gst_mc_settings_only_for (self, "couplings", FALSE, "chimera", error);
 }
 
 static gboolean

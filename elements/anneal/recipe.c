@@ -100,9 +100,8 @@ gst_mc_recipe_check (GstMcRecipe *recipe, gpointer element, GError **error)
                                 .temperatures = recipe->temperatures,
                                 .moves_clusters = recipe->cluster_moves,
                                 .gives_sample = recipe->report != 0 };
-  if (recipe->beta == NULL && gst_mc_settings_given (element, "interpolation"))
-    return mc_fail (error, MC_ERROR_SETTING, "interpolation is only for a given beta");
-  return imply_method (recipe, element, error) && parse_curve ("beta", recipe->beta, 1e300, &options->beta, error)
+  return gst_mc_settings_only_for (element, "interpolation", recipe->beta != NULL, "a given beta", error)
+         && imply_method (recipe, element, error) && parse_curve ("beta", recipe->beta, 1e300, &options->beta, error)
          && parse_curve ("gamma", recipe->gamma, 1e300, &options->gamma, error)
          && parse_curve ("s", recipe->s, 1, &options->s, error);
 }

@@ -9,14 +9,16 @@ G_DEFINE_ABSTRACT_TYPE (GstMcCreator, gst_mc_creator, gst_mc_stage_get_type ())
 const GstMcSetting gst_mc_creator_settings[] = {
   GST_MC_SETTING ("device", GST_MC_TEXT, GstMcCreator, device_name, NULL,
                   "Where it and later stages run: cpu, cuda, cuda:N, or auto for a GPU if there is one; unset, where "
-                  "its input state is, or else as GST_MC_DEVICE says, or else auto"),
+                  "its input state is, or else as GST_MC_DEVICE says, or else auto",
+                  .is_incidental = TRUE),
   GST_MC_SETTING ("threads", GST_MC_COUNT, GstMcCreator, threads, "0", "CPU threads; 0 uses every core",
-                  .most = MC_MAX_THREADS),
+                  .most = MC_MAX_THREADS, .is_incidental = TRUE),
   GST_MC_SETTING ("batch", GST_MC_COUNT, GstMcCreator, batch, "0",
-                  "The most rows in a buffer; 0 chooses. It changes no result", .most = G_MAXINT64),
-  GST_MC_SETTING (
-      "shard", GST_MC_TEXT, GstMcCreator, shard_text, NULL,
-      "Does only share I/N of the work, with I from 0; auto takes it, and the local GPU, from Slurm or MPI"),
+                  "The most rows in a buffer; 0 chooses. It changes no result", .most = G_MAXINT64,
+                  .is_incidental = TRUE),
+  GST_MC_SETTING ("shard", GST_MC_TEXT, GstMcCreator, shard_text, NULL,
+                  "Does only share I/N of the work, with I from 0; auto takes it, and the local GPU, from Slurm or MPI",
+                  .is_incidental = TRUE),
   { 0 },
 };
 

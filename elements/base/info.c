@@ -74,7 +74,7 @@ gst_mc_start (gpointer element, GError **error)
   if (output != NULL && !gst_pad_is_linked (output))
     return mc_fail (error, MC_ERROR_SETTING,
                     "its output goes nowhere; a pipeline ends in a sink such as histsink or h5sink");
-  return info->start == NULL || info->start (element, error);
+  return gst_mc_settings_check_required (element, error) && (info->start == NULL || info->start (element, error));
 }
 
 void

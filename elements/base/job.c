@@ -44,8 +44,7 @@ gst_mc_job_extend (GstMcSchema *schema, gpointer element, const McStop *stop, GE
 
   g_string_append_printf (words, " %s %s %s", gst_mc_schema_text (schema, "job"),
                           gst_mc_schema_text (schema, "other.job"), gst_mc_info_of (element)->name);
-  gst_mc_settings_record (element, "own", TRUE, &(GstMcSchema){ .facts = facts });
-  gst_structure_remove_fields (facts, "own.device", "own.threads", "own.batch", "own.shard", NULL);
+  gst_mc_settings_record (element, "own", GST_MC_JOB_SETTINGS, &(GstMcSchema){ .facts = facts });
   for (int i = 0; is_read && i < gst_structure_n_fields (facts); i++) {
     const char *field = gst_structure_nth_field_name (facts, i);
     const char *name = field + strlen ("own.");

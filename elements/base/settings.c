@@ -215,6 +215,24 @@ gst_mc_settings_apply (gpointer element, GError **error)
   return TRUE;
 }
 
+gboolean
+gst_mc_settings_check_required (gpointer element, GError **error)
+{
+  g_autofree const Slot **slots = slots_of (element);
+
+  for (const Slot **slot = slots; *slot != NULL; slot++)
+    if ((*slot)->setting->is_required && g_object_get_qdata (element, (*slot)->applied) == NULL)
+      return mc_fail (error, MC_ERROR_SETTING, "%s is not set", (*slot)->setting->name);
+  return TRUE;
+}
+
+gboolean
+gst_mc_settings_only_for (gpointer element, const char *name, gboolean applies, const char *where, GError **error)
+{
+  return applies || !gst_mc_settings_given (element, name)
+         || mc_fail (error, MC_ERROR_SETTING, "%s is only for %s", name, where);
+}
+
 const GstMcSetting *
 gst_mc_settings_find (gpointer element, const char *name)
 {
@@ -254,7 +272,7 @@ gst_mc_settings_are_endless (gpointer element)
 }
 
 void
-gst_mc_settings_record (gpointer element, const char *prefix, gboolean with_defaults, GstMcSchema *schema)
+gst_mc_settings_record (gpointer element, const char *prefix, GstMcWhich which, GstMcSchema *schema)
 {
   g_autofree const Slot **slots = slots_of (element);
 
@@ -263,7 +281,8 @@ gst_mc_settings_record (gpointer element, const char *prefix, gboolean with_defa
     gconstpointer value = (const char *) element + (*slot)->offset;
     g_autofree char *fact = g_strconcat (prefix, ".", setting->name, NULL);
 
-    if (!with_defaults && !gst_mc_settings_given (element, setting->name))
+    if ((which == GST_MC_GIVEN_SETTINGS && !gst_mc_settings_given (element, setting->name))
+        || (which == GST_MC_JOB_SETTINGS && setting->is_incidental))
       continue;
     if (setting->kind == GST_MC_COUNT)
       gst_mc_schema_set_count (schema, fact, *(const guint64 *) value);

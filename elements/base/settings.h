@@ -27,6 +27,8 @@ typedef struct GstMcSetting {
   guint64 least, most;
   gboolean may_be_endless; /* a count that may be typed as inf, which gives `most` */
   gboolean names_file;     /* a text that may: the file's contents then decide the result, not its name */
+  gboolean is_required;    /* the element does not start without it */
+  gboolean is_incidental;  /* it says where or how the work is done, so a job stays the same without it */
   double low, high;
   const char *const *choices;
   const struct GstMcSetting *members;
@@ -48,14 +50,27 @@ void gst_mc_settings_install (GObjectClass *klass, const GstMcSetting *table);
 /* Checks every setting and stores its value. */
 gboolean gst_mc_settings_apply (gpointer element, GError **error);
 
+/* Fails for a required setting that is not given. */
+gboolean gst_mc_settings_check_required (gpointer element, GError **error);
+
+/* Fails for a setting that is given where it does not apply, with "NAME is only for WHERE". */
+gboolean gst_mc_settings_only_for (gpointer element, const char *name, gboolean applies, const char *where,
+                                   GError **error);
+
 /* Whether the user set it, as against leaving the default. */
 gboolean gst_mc_settings_given (gpointer element, const char *name);
 
 /* Whether some count of its is inf. */
 gboolean gst_mc_settings_are_endless (gpointer element);
 
+typedef enum {
+  GST_MC_ALL_SETTINGS,
+  GST_MC_GIVEN_SETTINGS,
+  GST_MC_JOB_SETTINGS /* all but the incidental */
+} GstMcWhich;
+
 /* Adds the stored values to the facts, each as PREFIX.SETTING. */
-void gst_mc_settings_record (gpointer element, const char *prefix, gboolean with_defaults, GstMcSchema *schema);
+void gst_mc_settings_record (gpointer element, const char *prefix, GstMcWhich which, GstMcSchema *schema);
 
 /* Calls back with the name of each setting that the user set, and its text as it was when the element started. */
 void gst_mc_settings_list_given (gpointer element, void (*take) (const char *name, const char *text, gpointer data),

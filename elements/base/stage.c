@@ -85,10 +85,10 @@ record_settings (GstMcStage *stage)
     g_free (prefix);
     prefix = g_strdup_printf ("%s_%d", gst_mc_info_of (stage)->name, number);
   }
-  gst_mc_settings_record (stage, prefix, TRUE, &stage->output);
+  gst_mc_settings_record (stage, prefix, GST_MC_ALL_SETTINGS, &stage->output);
   for (GstObject *owner = GST_OBJECT_PARENT (stage); owner != NULL && gst_mc_info_of (owner) != NULL;
        owner = GST_OBJECT_PARENT (owner))
-    gst_mc_settings_record (owner, gst_mc_info_of (owner)->name, FALSE, &stage->output);
+    gst_mc_settings_record (owner, gst_mc_info_of (owner)->name, GST_MC_GIVEN_SETTINGS, &stage->output);
 }
 
 static gboolean

@@ -62,8 +62,8 @@ start (gpointer element, GError **error)
 {
   Source *self = element;
 
-  if (self->kind != MESH && gst_mc_settings_given (self, "depth"))
-    return mc_fail (error, MC_ERROR_SETTING, "depth is only for kind=mesh");
+  if (!gst_mc_settings_only_for (self, "depth", self->kind == MESH, "kind=mesh", error))
+    return FALSE;
   if (self->kind == MESH && !gst_mc_settings_given (self, "depth"))
     self->depth = self->modes;
   if (!gst_mc_array_source_reads (&self->source))

@@ -2,7 +2,7 @@
 
 const GstMcSetting gst_mc_range_settings[] = {
   GST_MC_SETTING ("k", GST_MC_COUNT, GstMcRange, k, NULL, "The points in a set, counting the point 0; it must be set",
-                  .least = 1, .most = MC_POINTS),
+                  .least = 1, .most = MC_POINTS, .is_required = TRUE),
   GST_MC_SETTING ("dims", GST_MC_COUNT, GstMcRange, dims, "6", "The dimensions of the space", .least = 1,
                   .most = MC_MAX_DIMS),
   GST_MC_SETTING ("start", GST_MC_COUNT, GstMcRange, start, "0", "The number of the first set, in colex order from 0",
@@ -19,8 +19,6 @@ gst_mc_range_check (GstMcRange *range, gpointer element, GError **error)
   const int dims = range->subsets.dims;
   const int size = range->subsets.size;
 
-  if (!gst_mc_settings_given (element, "k"))
-    return mc_fail (error, MC_ERROR_SETTING, "k is not set");
   if (size > 1 << dims)
     return mc_fail (error, MC_ERROR_SETTING, "k=%d: a space of dims=%d has only %d points", size, dims, 1 << dims);
 

@@ -121,9 +121,6 @@ check_ranges (const GstMcShardFiles *shards, GError **error)
 gboolean
 gst_mc_shard_files_open (GstMcShardFiles *shards, const char *pattern, GstMcKind kind, GError **error)
 {
-  if (pattern == NULL)
-    return mc_fail (error, MC_ERROR_SETTING, "location is not set");
-
   g_auto (GStrv) names = find_files (pattern, error);
   *shards = (GstMcShardFiles){ .kind = kind, .files = g_array_new (FALSE, TRUE, sizeof (GstMcShardFile)) };
   g_array_set_clear_func (shards->files, clear_file);

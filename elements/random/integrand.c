@@ -8,7 +8,7 @@
 
 const GstMcSetting gst_mc_integrand_settings[] = {
   GST_MC_SETTING ("expression", GST_MC_TEXT, GstMcIntegrand, text, NULL,
-                  "The function, of x or of x0, x1 and so on, as in exp(-x0*x1); it must be set"),
+                  "The function, of x or of x0, x1 and so on, as in exp(-x0*x1); it must be set", .is_required = TRUE),
   GST_MC_SETTING ("lower", GST_MC_TEXT, GstMcIntegrand, lower_text, "0",
                   "The lower limit: one for all axes, or one for each, as in 0,-1"),
   GST_MC_SETTING ("upper", GST_MC_TEXT, GstMcIntegrand, upper_text, "1",
@@ -33,8 +33,6 @@ parse_limits (const char *name, const char *text, GError **error)
 gboolean
 gst_mc_integrand_check (GstMcIntegrand *integrand, GError **error)
 {
-  if (integrand->text == NULL)
-    return mc_fail (error, MC_ERROR_SETTING, "expression is not set");
   if (!mc_expression_parse (&integrand->expression, integrand->text, error)) {
     g_prefix_error (error, "expression=%.60s: ", integrand->text);
     return FALSE;

@@ -57,23 +57,14 @@ static gboolean
 check_companions (const GstMcPoints *points, gpointer element, GError **error)
 {
   const gboolean is_quasi = points->kind >= MC_HALTON;
-  const struct {
-    const char *name;
-    gboolean applies;
-    const char *where;
-  } own[] = {
-    { "lag", points->kind == MC_LFG, "generator=lfg" },
-    { "base", points->kind == MC_HALTON, "generator=halton" },
-    { "state", points->kind != MC_PHILOX && !is_quasi && !gst_mc_settings_given (element, "seed"),
-      "lcg, lfg, taus and hybrid, without a seed" },
-    { "scramble", is_quasi || !points->scramble, "halton and sobol" },
-    { "scrambles", is_quasi && points->scramble, "halton and sobol with scramble=true" },
-  };
+  const gboolean takes_state = points->kind != MC_PHILOX && !is_quasi && !gst_mc_settings_given (element, "seed");
 
-  for (gsize i = 0; i < G_N_ELEMENTS (own); i++)
-    if (!own[i].applies && gst_mc_settings_given (element, own[i].name))
-      return mc_fail (error, MC_ERROR_SETTING, "%s is only for %s", own[i].name, own[i].where);
-  return TRUE;
+  return gst_mc_settings_only_for (element, "lag", points->kind == MC_LFG, "generator=lfg", error)
+         && gst_mc_settings_only_for (element, "base", points->kind == MC_HALTON, "generator=halton", error)
+         && gst_mc_settings_only_for (element, "state", takes_state, "lcg, lfg, taus and hybrid, without a seed", error)
+         && gst_mc_settings_only_for (element, "scramble", is_quasi || !points->scramble, "halton and sobol", error)
+         && gst_mc_settings_only_for (element, "scrambles", is_quasi && points->scramble,
+                                      "halton and sobol with scramble=true", error);
 }
 
 static gboolean

@@ -16,7 +16,8 @@ typedef struct {
 
 static const GstMcSetting settings[] = {
   GST_MC_SETTING ("location", GST_MC_TEXT, Source, location, NULL,
-                  "A file from h5sink, or those of all shards, as in part-*.h5", .names_file = TRUE),
+                  "A file from h5sink, or those of all shards, as in part-*.h5", .names_file = TRUE,
+                  .is_required = TRUE),
   GST_MC_SETTINGS (Source, creator, gst_mc_creator_settings),
   { 0 },
 };

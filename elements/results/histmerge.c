@@ -17,7 +17,8 @@ typedef struct {
 
 static const GstMcSetting settings[] = {
   GST_MC_SETTING ("location", GST_MC_TEXT, Merger, location, NULL,
-                  "The shards' files from histsink, as in part-*.h5; it must be set", .names_file = TRUE),
+                  "The shards' files from histsink, as in part-*.h5; it must be set", .names_file = TRUE,
+                  .is_required = TRUE),
   { 0 },
 };
 

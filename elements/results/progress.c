@@ -125,9 +125,7 @@ name_checkpoint (GstMcSink *sink)
   const GstMcSchema *schema = &sink->schema;
   g_autoptr (GstStructure) own = gst_structure_new_empty ("settings");
 
-  gst_mc_settings_record (sink, gst_mc_info_of (sink)->name, TRUE, &(GstMcSchema){ .facts = own });
-  gst_structure_remove_fields (own, "h5sink.location", "histsink.location", "h5sink.checkpoint", "histsink.checkpoint",
-                               NULL);
+  gst_mc_settings_record (sink, gst_mc_info_of (sink)->name, GST_MC_JOB_SETTINGS, &(GstMcSchema){ .facts = own });
   g_autofree char *settings = gst_structure_to_string (own);
   g_autofree char *key =
       g_strdup_printf ("%s %" G_GUINT64_FORMAT "/%" G_GUINT64_FORMAT " %s %d %s", gst_mc_schema_text (schema, "job"),

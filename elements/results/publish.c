@@ -79,7 +79,7 @@ gst_mc_sink_publish (GstMcSink *sink, gboolean complete, GError **error)
     return FALSE;
   if (info->finish != NULL && !info->finish (sink, error))
     return FALSE;
-  gst_mc_settings_record (sink, info->name, TRUE, schema);
+  gst_mc_settings_record (sink, info->name, GST_MC_ALL_SETTINGS, schema);
   gst_mc_counters_record (&sink->counters, schema);
   gst_mc_schema_set_count (schema, "format_version", GST_MC_FORMAT_VERSION);
   gst_mc_schema_set_count (schema, "complete", complete);

@@ -45,11 +45,12 @@ gboolean gst_mc_sink_may_continue (GstMcSink *sink, GError **error);
 
 #define GST_MC_LOCATION_SETTING                                                                                        \
   GST_MC_SETTING ("location", GST_MC_TEXT, GstMcSink, location, NULL,                                                  \
-                  "The file to write: HDF5, or text if its name ends in .csv or .txt; %d is the shard's number")
+                  "The file to write: HDF5, or text if its name ends in .csv or .txt; %d is the shard's number",       \
+                  .is_incidental = TRUE)
 #define GST_MC_CHECKPOINT_SETTING                                                                                      \
   GST_MC_SETTING (                                                                                                     \
       "checkpoint", GST_MC_REAL, GstMcSink, interval, "2",                                                             \
       "Seconds between checkpoints, or 0 for none; unset, more where they would take over 0.5% of the time",           \
-      .high = 1e9)
+      .high = 1e9, .is_incidental = TRUE)
 
 G_END_DECLS

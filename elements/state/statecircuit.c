@@ -16,7 +16,8 @@ typedef struct {
 
 static const GstMcSetting settings[] = {
   GST_MC_SETTING ("location", GST_MC_TEXT, Runner, location, NULL,
-                  "A file with a circuit in qsim's text format; it must be set", .names_file = TRUE),
+                  "A file with a circuit in qsim's text format; it must be set", .names_file = TRUE,
+                  .is_required = TRUE),
   GST_MC_SETTING ("depth", GST_MC_COUNT, Runner, depth, "9223372036854775807",
                   "The last time whose gates are applied; unset, all are", .most = G_MAXINT64),
   GST_MC_SEED_SETTING (Runner),
@@ -28,8 +29,6 @@ start (gpointer element, GError **error)
 {
   Runner *self = element;
 
-  if (self->location == NULL)
-    return mc_fail (error, MC_ERROR_SETTING, "location is not set");
   return gst_mc_circuit_read (&self->circuit, self->location, self->depth, error);
 }
 

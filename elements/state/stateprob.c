@@ -26,7 +26,7 @@ typedef struct {
 static const GstMcSetting settings[] = {
   GST_MC_SETTING ("location", GST_MC_TEXT, Scorer, location, NULL,
                   "A text file with a bitstring on each line, qubit 0 first; or statesampler's shots in HDF5",
-                  .names_file = TRUE),
+                  .names_file = TRUE, .is_required = TRUE),
   GST_MC_SETTINGS (Scorer, creator, gst_mc_creator_settings),
   { 0 },
 };
@@ -47,8 +47,6 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
   McState shape;
 
   stop (self);
-  if (self->location == NULL)
-    return mc_fail (error, MC_ERROR_SETTING, "location is not set");
   if (!gst_mc_state_expect (&self->creator.stage.input, &shape, error))
     return FALSE;
   self->indices = (gst_mc_is_array_file (self->location) ? gst_mc_shots_read : gst_mc_bitstrings_read) (

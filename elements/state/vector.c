@@ -149,8 +149,6 @@ gst_mc_state_note_time (GstMcTable *problem, const char *name, gint64 began, GEr
 gboolean
 gst_mc_state_number (const char *name, const char *text, McType type, McComplex *number, GError **error)
 {
-  if (text == NULL)
-    return mc_fail (error, MC_ERROR_SETTING, "%s is not set", name);
   if (!gst_mc_parse_complex (text, number) || !isfinite (number->re) || !isfinite (number->im))
     return mc_fail (error, MC_ERROR_SETTING, "%s=%s: must be a finite number, such as 0.5 or 0.6-0.8j", name, text);
   const double size = hypot (number->re, number->im);
