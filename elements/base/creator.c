@@ -3,6 +3,7 @@
 #include "elements/base/terminal.h"
 
 #define UNHEARD_MILLISECONDS 500
+#define STOP_POLL_MICROSECONDS 10000
 
 G_DEFINE_ABSTRACT_TYPE (GstMcCreator, gst_mc_creator, gst_mc_stage_get_type ())
 
@@ -26,6 +27,15 @@ gboolean
 gst_mc_creator_follow (gpointer creator, GError **error G_GNUC_UNUSED)
 {
   ((GstMcCreator *) creator)->follows = TRUE;
+  return TRUE;
+}
+
+gboolean
+gst_mc_creator_wait (GstMcCreator *creator, GError **error)
+{
+  if (!mc_may_continue (&creator->stage.stop, error))
+    return FALSE;
+  g_cond_wait_until (&creator->fed, GST_OBJECT_GET_LOCK (creator), g_get_monotonic_time () + STOP_POLL_MICROSECONDS);
   return TRUE;
 }
 
@@ -70,10 +80,8 @@ end_run (GstMcCreator *creator)
     summarise (creator);
   /* A stock sink would take the EOS for success. */
   if (!complete && !creator->downstream.reports && creator->stage.output.kind != GST_MC_PROBLEM
-      && !gst_mc_run_has_failed (run)) {
-    g_autoptr (GError) error = g_error_new (MC_ERROR, MC_ERROR_INTERRUPTED, "interrupted; the output is incomplete");
-    gst_mc_report (creator, NULL, error);
-  }
+      && !gst_mc_run_has_failed (run))
+    gst_mc_report_new (creator, NULL, MC_ERROR_INTERRUPTED, "interrupted; the output is incomplete");
   return flow != GST_FLOW_OK ? flow : GST_FLOW_EOS;
 }
 
@@ -122,8 +130,7 @@ take_event (GstMcCreator *creator, GstEvent *taken)
 static void
 report_early_failure (GstMcCreator *creator)
 {
-  g_autoptr (GError) error = g_error_new (MC_ERROR, MC_ERROR_INTERRUPTED, "the run failed before it could play");
-  gst_mc_report (creator, NULL, error);
+  gst_mc_report_new (creator, NULL, MC_ERROR_INTERRUPTED, "the run failed before it could play");
 }
 
 /* gst-launch misses an error that comes just before its main loop. While it waits for a stock sink to preroll, only
@@ -150,11 +157,9 @@ come_to_rest (GstMcCreator *creator, GstFlowReturn flow)
   /* An element that is flushing refuses sticky events, which GStreamer passes off as an error. */
   if (flow != GST_FLOW_EOS && gst_mc_stage_is_abandoned (stage))
     flow = GST_FLOW_FLUSHING;
-  if (flow != GST_FLOW_EOS && flow != GST_FLOW_FLUSHING) {
-    g_autoptr (GError) error =
-        g_error_new (MC_ERROR, MC_ERROR_OUTPUT, "a later element stopped the stream: %s", gst_flow_get_name (flow));
-    gst_mc_stage_fail (stage, error);
-  }
+  if (flow != GST_FLOW_EOS && flow != GST_FLOW_FLUSHING)
+    gst_mc_report_new (stage, stage->run, MC_ERROR_OUTPUT, "a later element stopped the stream: %s",
+                       gst_flow_get_name (flow));
   if (gst_mc_run_has_failed (stage->run))
     repeat_if_unheard (creator);
   if (flow == GST_FLOW_EOS)
@@ -405,6 +410,7 @@ static void
 finalize (GObject *object)
 {
   gst_mc_inbox_clear (&((GstMcCreator *) object)->inbox);
+  g_cond_clear (&((GstMcCreator *) object)->fed);
   G_OBJECT_CLASS (gst_mc_creator_parent_class)->finalize (object);
 }
 
@@ -421,4 +427,5 @@ static void
 gst_mc_creator_init (GstMcCreator *creator)
 {
   gst_mc_inbox_init (&creator->inbox);
+  g_cond_init (&creator->fed);
 }

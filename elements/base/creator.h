@@ -27,6 +27,7 @@ typedef struct {
   const char *device_name, *shard_text;
   guint64 threads, batch;
   GstMcInbox inbox;
+  GCond fed; /* with the object's lock: something has come on a pad of a subclass */
   GstMcLoad downstream;
   guint64 units_done;
   gboolean cut_short;
@@ -46,6 +47,9 @@ gboolean gst_mc_creator_follow (gpointer creator, GError **error);
 
 /* For a `start` that needs to know it already. */
 gboolean gst_mc_creator_find_shard (const GstMcCreator *creator, GstMcShard *shard, GError **error);
+
+/* With the object's lock held, for a loop that awaits `fed`: waits a little, and fails if the run is to stop. */
+gboolean gst_mc_creator_wait (GstMcCreator *creator, GError **error);
 
 /* Called from `describe`: each problem is so many units, of so many operations each. The stage's cost may be revised
  * between slices. */

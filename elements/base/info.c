@@ -60,6 +60,30 @@ gst_mc_register (GstPlugin *plugin, const GstMcInfo *const *elements)
   return TRUE;
 }
 
+GstPad *
+gst_mc_add_output (gpointer element)
+{
+  GstPad *pad = gst_pad_new_from_template (gst_element_get_pad_template (element, "src"), "src");
+
+  gst_pad_use_fixed_caps (pad);
+  gst_element_add_pad (element, pad);
+  return pad;
+}
+
+GstPad *
+gst_mc_add_input (gpointer element, const char *name, GstPadChainFunction chain, GstPadEventFunction event,
+                  GstPadQueryFunction query)
+{
+  GstPad *pad = gst_pad_new_from_template (gst_element_get_pad_template (element, name), name);
+
+  GST_PAD_SET_ACCEPT_TEMPLATE (pad);
+  gst_pad_set_chain_function (pad, chain);
+  gst_pad_set_event_function (pad, event);
+  gst_pad_set_query_function (pad, query);
+  gst_element_add_pad (element, pad);
+  return pad;
+}
+
 gboolean
 gst_mc_start (gpointer element, GError **error)
 {
@@ -93,6 +117,17 @@ gst_mc_report (gpointer element, GstMcRun *run, const GError *error)
       g_error_new (GST_RESOURCE_ERROR, error->domain == MC_ERROR ? codes[error->code] : GST_RESOURCE_ERROR_FAILED,
                    "%s: %s", gst_mc_info_of (element)->name, message);
   gst_element_post_message (element, gst_message_new_error (element, posted, NULL));
+}
+
+void
+gst_mc_report_new (gpointer element, GstMcRun *run, McError code, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autoptr (GError) error = g_error_new_valist (MC_ERROR, code, format, arguments);
+  va_end (arguments);
+  gst_mc_report (element, run, error);
 }
 
 void

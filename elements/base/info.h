@@ -44,11 +44,19 @@ gboolean gst_mc_register (GstPlugin *plugin, const GstMcInfo *const *elements);
 
 const GstMcInfo *gst_mc_info_of (gpointer element);
 
+/* Add the pads of the element's templates. Its output is `src`. */
+GstPad *gst_mc_add_output (gpointer element);
+GstPad *gst_mc_add_input (gpointer element, const char *name, GstPadChainFunction chain, GstPadEventFunction event,
+                          GstPadQueryFunction query);
+
 /* Checks that the element is linked, applies its settings and calls its `start`. */
 gboolean gst_mc_start (gpointer element, GError **error);
 
 /* Fails the run, which may be NULL, and posts the error unless it only follows from an earlier one. */
 void gst_mc_report (gpointer element, GstMcRun *run, const GError *error);
+
+/* The same for an error that it makes. */
+void gst_mc_report_new (gpointer element, GstMcRun *run, McError code, const char *format, ...) G_GNUC_PRINTF (4, 5);
 
 void gst_mc_warn (gpointer element, const char *message);
 void gst_mc_inform (gpointer element, const char *message);

@@ -1,7 +1,5 @@
 #include "elements/base/pair.h"
 
-#define STOP_POLL_MICROSECONDS 10000
-
 G_DEFINE_ABSTRACT_TYPE (GstMcPair, gst_mc_pair, gst_mc_creator_get_type ())
 
 /* With the lock held. After a flush, the end that has been seen is that of the last run. */
@@ -9,13 +7,13 @@ static gboolean
 wait_for (GstMcPair *pair, gpointer *awaited, GError **error)
 {
   while (*awaited == NULL) {
-    if (!mc_may_continue (&pair->creator.stage.stop, error))
-      return FALSE;
     if (gst_mc_run_should_stop (pair->run))
       return mc_fail (error, MC_ERROR_INTERRUPTED, "interrupted");
     if (pair->has_ended && !pair->has_arrived)
-      return mc_fail (error, MC_ERROR_INPUT, "its second input ended with nothing");
-    g_cond_wait_until (&pair->changed, GST_OBJECT_GET_LOCK (pair), g_get_monotonic_time () + STOP_POLL_MICROSECONDS);
+      return mc_may_continue (&pair->creator.stage.stop, error)
+             && mc_fail (error, MC_ERROR_INPUT, "its second input ended with nothing");
+    if (!gst_mc_creator_wait (&pair->creator, error))
+      return FALSE;
   }
   return TRUE;
 }
@@ -66,7 +64,7 @@ chain (GstPad *pad G_GNUC_UNUSED, GstObject *parent, GstBuffer *taken)
 
   gst_buffer_replace (&pair->buffer, buffer);
   pair->has_arrived = TRUE;
-  g_cond_broadcast (&pair->changed);
+  g_cond_broadcast (&pair->creator.fed);
   return GST_FLOW_OK;
 }
 
@@ -95,7 +93,7 @@ other_event (GstPad *pad G_GNUC_UNUSED, GstObject *parent, GstEvent *taken)
     forget_problem (pair);
   }
   pair->has_ended |= GST_EVENT_TYPE (event) == GST_EVENT_EOS;
-  g_cond_broadcast (&pair->changed);
+  g_cond_broadcast (&pair->creator.fed);
   return TRUE;
 }
 
@@ -111,9 +109,8 @@ change_state (GstElement *element, GstStateChange change)
   GstMcPair *pair = (GstMcPair *) element;
 
   if (change == GST_STATE_CHANGE_READY_TO_PAUSED && !gst_pad_is_linked (pair->otherpad)) {
-    g_autoptr (GError) error = g_error_new (
-        MC_ERROR, MC_ERROR_SETTING, "needs a second input; give it name=both, and end another chain in \"! both.\"");
-    gst_mc_report (pair, NULL, error);
+    gst_mc_report_new (pair, NULL, MC_ERROR_SETTING,
+                       "needs a second input; give it name=both, and end another chain in \"! both.\"");
     return GST_STATE_CHANGE_FAILURE;
   }
   const GstStateChangeReturn result = GST_ELEMENT_CLASS (gst_mc_pair_parent_class)->change_state (element, change);
@@ -131,19 +128,7 @@ constructed (GObject *object)
   GstMcPair *pair = (GstMcPair *) object;
 
   G_OBJECT_CLASS (gst_mc_pair_parent_class)->constructed (object);
-  pair->otherpad = gst_pad_new_from_template (gst_element_get_pad_template (GST_ELEMENT (pair), "other"), "other");
-  GST_PAD_SET_ACCEPT_TEMPLATE (pair->otherpad);
-  gst_pad_set_chain_function (pair->otherpad, chain);
-  gst_pad_set_event_function (pair->otherpad, other_event);
-  gst_pad_set_query_function (pair->otherpad, other_query);
-  gst_element_add_pad (GST_ELEMENT (pair), pair->otherpad);
-}
-
-static void
-finalize (GObject *object)
-{
-  g_cond_clear (&((GstMcPair *) object)->changed);
-  G_OBJECT_CLASS (gst_mc_pair_parent_class)->finalize (object);
+  pair->otherpad = gst_mc_add_input (pair, "other", chain, other_event, other_query);
 }
 
 static void
@@ -152,13 +137,11 @@ gst_mc_pair_class_init (GstMcPairClass *class)
   g_autoptr (GstCaps) caps = gst_mc_kinds_to_caps (GST_MC_ANY_KIND);
 
   G_OBJECT_CLASS (class)->constructed = constructed;
-  G_OBJECT_CLASS (class)->finalize = finalize;
   class->change_state = change_state;
   gst_element_class_add_pad_template (class, gst_pad_template_new ("other", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
 }
 
 static void
-gst_mc_pair_init (GstMcPair *pair)
+gst_mc_pair_init (GstMcPair *pair G_GNUC_UNUSED)
 {
-  g_cond_init (&pair->changed);
 }

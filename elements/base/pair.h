@@ -11,7 +11,6 @@ typedef struct {
 
   /*< private >*/
   GstPad *otherpad;
-  GCond changed; /* with the object's lock */
   GstCaps *caps;
   GstBuffer *buffer;
   GstMcRun *run;

@@ -3,51 +3,41 @@
 
 #define PAUSE_POLL_MICROSECONDS 10000
 
-static GstObject *
-pipeline_of (GstMcStage *stage)
+typedef struct {
+  GstState now, pending, target;
+} States;
+
+static States
+states_of_pipeline (GstMcStage *stage)
 {
-  GstObject *top = gst_object_ref (stage);
+  g_autoptr (GstObject) top = gst_object_ref (stage);
 
   for (GstObject *parent = NULL; (parent = gst_object_get_parent (top)) != NULL; top = parent)
     gst_object_unref (top);
-  return top;
+  GST_OBJECT_LOCK (top);
+  const States states = { GST_STATE (top), GST_STATE_PENDING (top), GST_STATE_TARGET (top) };
+  GST_OBJECT_UNLOCK (top);
+  return states;
 }
 
 gboolean
 gst_mc_stage_is_abandoned (GstMcStage *stage)
 {
-  g_autoptr (GstObject) top = pipeline_of (stage);
-
-  GST_OBJECT_LOCK (top);
-  const gboolean stopping = GST_STATE_TARGET (top) < GST_STATE_PAUSED;
-  GST_OBJECT_UNLOCK (top);
-  return stopping || g_atomic_int_get (&stage->flushing);
-}
-
-static GstState
-top_state (GstMcStage *stage, GstState *pending)
-{
-  g_autoptr (GstObject) top = pipeline_of (stage);
-
-  GST_OBJECT_LOCK (top);
-  const GstState state = GST_STATE (top);
-  *pending = GST_STATE_PENDING (top);
-  GST_OBJECT_UNLOCK (top);
-  return state;
+  return states_of_pipeline (stage).target < GST_STATE_PAUSED || g_atomic_int_get (&stage->flushing);
 }
 
 GstState
 gst_mc_stage_pipeline_state (GstMcStage *stage)
 {
-  return top_state (stage, &(GstState){ 0 });
+  return states_of_pipeline (stage).now;
 }
 
 /* Until the whole pipeline has come to rest, some sink may still need a buffer in order to pause. */
 static gboolean
 pipeline_is_paused (GstMcStage *stage)
 {
-  GstState pending = GST_STATE_VOID_PENDING;
-  return top_state (stage, &pending) == GST_STATE_PAUSED && pending == GST_STATE_VOID_PENDING;
+  const States states = states_of_pipeline (stage);
+  return states.now == GST_STATE_PAUSED && states.pending == GST_STATE_VOID_PENDING;
 }
 
 gint64

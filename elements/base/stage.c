@@ -427,33 +427,18 @@ change_state (GstElement *element, GstStateChange change)
   return result;
 }
 
-static GstPad *
-add_pad (GstElement *element, const char *name)
-{
-  GstPadTemplate *template = gst_element_get_pad_template (element, name);
-  GstPad *pad = template != NULL ? gst_pad_new_from_template (template, name) : NULL;
-
-  if (pad != NULL)
-    gst_element_add_pad (element, pad);
-  return pad;
-}
-
 static void
 constructed (GObject *object)
 {
   GstMcStage *stage = (GstMcStage *) object;
 
   G_OBJECT_CLASS (gst_mc_stage_parent_class)->constructed (object);
-  stage->srcpad = add_pad (&stage->element, "src");
-  gst_pad_use_fixed_caps (stage->srcpad);
+  stage->srcpad = gst_mc_add_output (stage);
   gst_pad_set_query_function (stage->srcpad, source_query);
-  stage->sinkpad = add_pad (&stage->element, "sink");
-  if (stage->sinkpad == NULL)
+  if (gst_element_get_pad_template (&stage->element, "sink") == NULL)
     return;
-  GST_PAD_SET_ACCEPT_TEMPLATE (stage->sinkpad);
-  gst_pad_set_chain_function (stage->sinkpad, chain);
+  stage->sinkpad = gst_mc_add_input (stage, "sink", chain, NULL, sink_query);
   gst_pad_set_event_full_function (stage->sinkpad, sink_event);
-  gst_pad_set_query_function (stage->sinkpad, sink_query);
 }
 
 static void

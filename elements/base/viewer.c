@@ -82,11 +82,9 @@ report_stop (GstMcViewer *viewer)
   if (!viewer->has_played || viewer->has_ended || gst_mc_run_has_failed (viewer->run)
       || (is_endless && viewer->is_live))
     return;
-  g_autoptr (GError) error =
-      g_error_new_literal (MC_ERROR, MC_ERROR_INTERRUPTED,
-                           is_endless ? "interrupted; an endless run gives its result at EOS, which gst-launch -e sends"
-                                      : "interrupted; the output is incomplete");
-  gst_mc_report (viewer, NULL, error);
+  gst_mc_report_new (viewer, NULL, MC_ERROR_INTERRUPTED,
+                     is_endless ? "interrupted; an endless run gives its result at EOS, which gst-launch -e sends"
+                                : "interrupted; the output is incomplete");
 }
 
 static void
@@ -142,18 +140,10 @@ static void
 constructed (GObject *object)
 {
   GstMcViewer *viewer = (GstMcViewer *) object;
-  GstElement *element = &viewer->element;
 
   G_OBJECT_CLASS (gst_mc_viewer_parent_class)->constructed (object);
-  viewer->srcpad = gst_pad_new_from_template (gst_element_get_pad_template (element, "src"), "src");
-  viewer->sinkpad = gst_pad_new_from_template (gst_element_get_pad_template (element, "sink"), "sink");
-  gst_pad_use_fixed_caps (viewer->srcpad);
-  GST_PAD_SET_ACCEPT_TEMPLATE (viewer->sinkpad);
-  gst_pad_set_chain_function (viewer->sinkpad, chain);
-  gst_pad_set_event_function (viewer->sinkpad, sink_event);
-  gst_pad_set_query_function (viewer->sinkpad, sink_query);
-  gst_element_add_pad (element, viewer->srcpad);
-  gst_element_add_pad (element, viewer->sinkpad);
+  viewer->srcpad = gst_mc_add_output (viewer);
+  viewer->sinkpad = gst_mc_add_input (viewer, "sink", chain, sink_event, sink_query);
 }
 
 static void

@@ -165,23 +165,19 @@ gst_mc_viewer_take (GstMcViewer *viewer, const GstMcTable *increment)
 void
 gst_mc_viewer_conclude (GstMcViewer *viewer)
 {
-  g_autoptr (GError) error = NULL;
-
   if (viewer->has_ended || gst_mc_run_has_failed (viewer->run))
     return;
   if (viewer->units == 0
       || !(gst_mc_run_is_complete (viewer->run, viewer->units) || gst_mc_schema_count (&viewer->input, "endless"))) {
-    error = g_error_new (MC_ERROR, MC_ERROR_INTERRUPTED,
-                         "interrupted after %" G_GUINT64_FORMAT " samples; the output is incomplete", viewer->units);
-    gst_mc_report (viewer, NULL, error);
+    gst_mc_report_new (viewer, NULL, MC_ERROR_INTERRUPTED,
+                       "interrupted after %" G_GUINT64_FORMAT " samples; the output is incomplete", viewer->units);
     viewer->has_ended = TRUE;
     return;
   }
   const GstFlowReturn flow = end_problem (viewer, TRUE);
-  if (flow != GST_FLOW_NOT_LINKED && flow >= GST_FLOW_EOS)
-    return;
-  error = g_error_new (MC_ERROR, MC_ERROR_OUTPUT, "a later element refused the result: %s", gst_flow_get_name (flow));
-  gst_mc_viewer_fail (viewer, error);
+  if (flow == GST_FLOW_NOT_LINKED || flow < GST_FLOW_EOS)
+    gst_mc_report_new (viewer, viewer->run, MC_ERROR_OUTPUT, "a later element refused the result: %s",
+                       gst_flow_get_name (flow));
 }
 
 void

@@ -1,7 +1,6 @@
 #include "elements/formats/arraysource.h"
 #include "elements/base/job.h"
 
-#define STOP_POLL_MICROSECONDS 10000
 #define MOST_AXES 3
 
 G_DEFINE_ABSTRACT_TYPE (GstMcArraySource, gst_mc_array_source, gst_mc_creator_get_type ())
@@ -23,12 +22,9 @@ wait_for_end (GstMcArraySource *source, GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (GST_OBJECT_GET_LOCK (source));
 
-  while (source->whole == NULL) {
-    if (!mc_may_continue (&source->creator.stage.stop, error))
+  while (source->whole == NULL)
+    if (!gst_mc_creator_wait (&source->creator, error))
       return FALSE;
-    g_cond_wait_until (&source->changed, GST_OBJECT_GET_LOCK (source),
-                       g_get_monotonic_time () + STOP_POLL_MICROSECONDS);
-  }
   return TRUE;
 }
 
@@ -111,7 +107,7 @@ take_event (GstPad *pad G_GNUC_UNUSED, GstObject *parent, GstEvent *taken)
   } else if (GST_EVENT_TYPE (event) == GST_EVENT_EOS) {
     source->whole =
         bytes > 0 ? g_bytes_new_take (gst_adapter_take (source->arrived, bytes), bytes) : g_bytes_new ("", 0);
-    g_cond_broadcast (&source->changed);
+    g_cond_broadcast (&source->creator.fed);
   }
   return TRUE;
 }
@@ -124,19 +120,14 @@ answer (GstPad *pad, GstObject *parent, GstQuery *query)
 }
 
 static GstPad *
-request_pad (GstElement *element, GstPadTemplate *template, const char *name G_GNUC_UNUSED,
+request_pad (GstElement *element, GstPadTemplate *template G_GNUC_UNUSED, const char *name G_GNUC_UNUSED,
              const GstCaps *caps G_GNUC_UNUSED)
 {
   GstMcArraySource *source = (GstMcArraySource *) element;
 
   if (source->pad != NULL)
     return NULL;
-  source->pad = gst_pad_new_from_template (template, "array");
-  GST_PAD_SET_ACCEPT_TEMPLATE (source->pad);
-  gst_pad_set_chain_function (source->pad, chain);
-  gst_pad_set_event_function (source->pad, take_event);
-  gst_pad_set_query_function (source->pad, answer);
-  gst_element_add_pad (element, source->pad);
+  source->pad = gst_mc_add_input (source, "array", chain, take_event, answer);
   return source->pad;
 }
 
@@ -165,7 +156,6 @@ change_state (GstElement *element, GstStateChange change)
 static void
 finalize (GObject *object)
 {
-  g_cond_clear (&((GstMcArraySource *) object)->changed);
   g_object_unref (((GstMcArraySource *) object)->arrived);
   G_OBJECT_CLASS (gst_mc_array_source_parent_class)->finalize (object);
 }
@@ -185,6 +175,5 @@ gst_mc_array_source_class_init (GstMcArraySourceClass *class)
 static void
 gst_mc_array_source_init (GstMcArraySource *source)
 {
-  g_cond_init (&source->changed);
   source->arrived = gst_adapter_new ();
 }

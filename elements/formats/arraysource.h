@@ -15,7 +15,6 @@ typedef struct {
 
   /*< private >*/
   GstPad *pad;
-  GCond changed; /* with the object's lock */
   GstCaps *caps;
   GstAdapter *arrived;
   GBytes *whole; /* once the stream has ended */

@@ -140,9 +140,8 @@ chain (GstPad *pad G_GNUC_UNUSED, GstObject *parent, GstBuffer *taken)
   if (table != NULL && is_held (sink, table))
     return GST_FLOW_OK;
   if (table != NULL && !follows (sink, table)) {
-    error = g_error_new (MC_ERROR, MC_ERROR_INPUT,
-                         "rows were lost on the way here, after %" G_GUINT64_FORMAT " samples", sink->units);
-    gst_mc_report (sink, sink->run, error);
+    gst_mc_report_new (sink, sink->run, MC_ERROR_INPUT,
+                       "rows were lost on the way here, after %" G_GUINT64_FORMAT " samples", sink->units);
     return GST_FLOW_ERROR;
   }
   if (table != NULL && take (sink, table, &error)) {
