@@ -7,7 +7,6 @@
 #include "elements/anneal/recipe.h"
 #include "elements/anneal/score.h"
 #include "elements/base/creator.h"
-
 #include "elements/formats/matrixfile.h"
 
 #include <math.h>
@@ -161,7 +160,7 @@ look_for_target (Annealer *self)
   for (gsize read = MAX (self->creator.begin, wave->first) - wave->first;
        self->score.has_target && self->score.hits == 0 && read < wave->reads; read++) {
     if (gst_mc_score_is_hit (&self->score, mc_solver_objective (self->solver, self->energies[read]))) {
-      self->score.seconds_to_target = (double) (g_get_monotonic_time () - self->began) / G_USEC_PER_SEC;
+      self->score.seconds_to_target = gst_mc_seconds_since (self->began);
       if (self->effort.stops_at_target) {
         wave->reads = MIN (wave->reads, (read / MC_GROUP + 1) * MC_GROUP);
         self->creator.units = wave->first + wave->reads;
@@ -193,7 +192,7 @@ make_memo (const Annealer *self, guint64 next)
   const gboolean is_midway = self->effort.has_rounds && next < self->wave.first + self->wave.reads;
   const Memo memo = { self->score, self->creator.units, is_midway ? self->wave.first : next / MC_GROUP * MC_GROUP,
                       is_midway ? self->earlier_sweeps : self->effort.round_sweeps,
-                      (double) (g_get_monotonic_time () - self->began) / G_USEC_PER_SEC };
+                      gst_mc_seconds_since (self->began) };
 
   return gst_mc_memo_new ("annealer", &memo, sizeof memo);
 }
@@ -218,7 +217,7 @@ work_ahead (gpointer element, guint64 first, guint64 *ready, GError **error)
                                             (double) wave->reads);
     if (!mc_solver_run (self->solver, wave, self->energies, &stop, error))
       return FALSE;
-    const double seconds = (double) (g_get_monotonic_time () - now) / G_USEC_PER_SEC;
+    const double seconds = gst_mc_seconds_since (now);
     gst_mc_effort_learn (&self->effort, self->solver, wave, seconds);
     self->score.seconds += seconds;
     self->score.longest_wave = MAX (self->score.longest_wave, seconds);
@@ -239,10 +238,10 @@ post_best (Annealer *self, const GstMcTable *table, GError **error)
 
   if (!mc_device_download (&table->device, spins, row, variables, error))
     return FALSE;
-  GstStructure *best = gst_structure_new (
-      "mc-best", "read", G_TYPE_UINT64, score->best_read, "energy", G_TYPE_DOUBLE, score->best_energy, "objective",
-      G_TYPE_DOUBLE, score->best_objective, "seconds", G_TYPE_DOUBLE,
-      (double) (g_get_monotonic_time () - self->began) / G_USEC_PER_SEC, "spins", G_TYPE_BYTES, bytes, NULL);
+  GstStructure *best =
+      gst_structure_new ("mc-best", "read", G_TYPE_UINT64, score->best_read, "energy", G_TYPE_DOUBLE,
+                         score->best_energy, "objective", G_TYPE_DOUBLE, score->best_objective, "seconds",
+                         G_TYPE_DOUBLE, gst_mc_seconds_since (self->began), "spins", G_TYPE_BYTES, bytes, NULL);
   gst_element_post_message (GST_ELEMENT (self), gst_message_new_element (GST_OBJECT (self), best));
   return TRUE;
 }

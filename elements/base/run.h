@@ -40,4 +40,11 @@ gboolean gst_mc_run_fail (GstMcRun *run);
 /* At the end of the stream: whether the creator finished, and `units` is all that it made. */
 gboolean gst_mc_run_is_complete (const GstMcRun *run, guint64 units);
 
+/* `then` is from g_get_monotonic_time. */
+static inline double
+gst_mc_seconds_since (gint64 then)
+{
+  return (double) (g_get_monotonic_time () - then) / G_USEC_PER_SEC;
+}
+
 G_END_DECLS

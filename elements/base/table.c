@@ -180,6 +180,13 @@ gst_mc_table_edit (GstMcTable *table, const char *name)
   return gst_mc_table_write (table, name);
 }
 
+gboolean
+gst_mc_table_upload (GstMcTable *table, const char *name, gconstpointer values, GError **error)
+{
+  const gsize bytes = table->rows * gst_mc_column_bytes (gst_mc_table_column (table, name));
+  return mc_device_upload (&table->device, gst_mc_table_write (table, name), values, bytes, error);
+}
+
 gpointer
 gst_mc_table_stage (GstMcTable *table, const char *name, GError **error)
 {

@@ -55,7 +55,10 @@ void gst_mc_table_replace (GstMcTable *table, const GstMcColumn *column, gpointe
 gboolean gst_mc_table_is_shared (const GstMcTable *table, const char *name);
 gpointer gst_mc_table_edit (GstMcTable *table, const char *name);
 
-/* To fill a column from the host: write where `stage` says, then `commit`. */
+/* Fills a column from values that are on the host already. */
+gboolean gst_mc_table_upload (GstMcTable *table, const char *name, gconstpointer values, GError **error);
+
+/* To make them there: write where `stage` says, then `commit`. */
 gpointer gst_mc_table_stage (GstMcTable *table, const char *name, GError **error);
 gboolean gst_mc_table_commit (GstMcTable *table, const char *name, GError **error);
 

@@ -7,39 +7,29 @@
 #include "kernels/core/parallel.h"
 #include "kernels/permanent/permanent.h"
 
-typedef struct {
-  GstMcArraySource source;
-  GstMcMatrixFile *file;
-} Source;
-
 static const GstMcSetting settings[] = {
   GST_MC_ARRAY_LOCATION_SETTING ("A .npy, HDF5, MatrixMarket or text file of one matrix or a stack of them"),
   GST_MC_DATASET_SETTING,
-  GST_MC_SETTINGS (Source, source, gst_mc_creator_settings),
+  GST_MC_SETTINGS (GstMcArraySource, creator, gst_mc_creator_settings),
   { 0 },
 };
 
 static gboolean
-open_file (Source *self, GError **error)
-{
-  self->file = gst_mc_array_source_open (&self->source, FALSE, error);
-  return self->file != NULL && gst_mc_matrix_file_require_certain (self->file, error);
-}
-
-static gboolean
 describe (gpointer element, GstMcSchema *schema, GError **error)
 {
-  Source *self = element;
+  GstMcArraySource *self = element;
 
-  if (self->file == NULL && !open_file (self, error))
+  if (self->file == NULL)
+    self->file = gst_mc_array_source_open (self, FALSE, error);
+  if (self->file == NULL || !gst_mc_matrix_file_require_certain (self->file, error))
     return FALSE;
   const GstMcColumn matrix = { "matrix",
                                self->file->type,
                                { { "row", self->file->rows }, { "column", self->file->columns } } };
 
-  self->source.creator.shares_rows = self->file->count < self->source.creator.shard.count;
-  gst_mc_creator_plan (&self->source.creator, self->file->count, 0);
-  self->source.creator.stage.host_seconds = (double) gst_mc_column_bytes (&matrix) * GST_MC_FILE_SECONDS_PER_BYTE;
+  self->creator.shares_rows = self->file->count < self->creator.shard.count;
+  gst_mc_creator_plan (&self->creator, self->file->count, 0);
+  self->creator.stage.host_seconds = (double) gst_mc_column_bytes (&matrix) * GST_MC_FILE_SECONDS_PER_BYTE;
   return gst_mc_schema_add (schema, matrix, error);
 }
 
@@ -77,12 +67,8 @@ static gboolean
 process (gpointer element, GstMcTable *table, GError **error)
 {
   GError *failure = NULL;
-  const Reading reading = { ((Source *) element)->file,
-                            &table->device,
-                            table->first,
-                            gst_mc_table_stage (table, "matrix", error),
-                            &table->is_flat,
-                            &failure };
+  const Reading reading = { ((GstMcArraySource *) element)->file,        &table->device,  table->first,
+                            gst_mc_table_stage (table, "matrix", error), &table->is_flat, &failure };
 
   if (reading.matrices == NULL)
     return FALSE;
@@ -94,20 +80,12 @@ process (gpointer element, GstMcTable *table, GError **error)
   return failure == NULL && gst_mc_table_commit (table, "matrix", error);
 }
 
-static void
-stop (gpointer element)
-{
-  g_clear_pointer (&((Source *) element)->file, gst_mc_matrix_file_free);
-}
-
 const GstMcInfo gst_mc_matrixsrc = {
   .name = "matrixsrc",
   .summary = "Gives the matrices of a file, a row for each, as the column matrix, for ryser",
   .base = gst_mc_array_source_get_type,
-  .size = sizeof (Source),
   .gives = GST_MC_TABLE,
   .settings = settings,
   .describe = describe,
   .process = process,
-  .stop = stop,
 };

@@ -68,20 +68,13 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
 }
 
 static gboolean
-upload (GstMcTable *table, const char *name, GArray *values, gsize width, GError **error)
-{
-  const gsize row_bytes = width * g_array_get_element_size (values);
-  return values->len == 0
-         || mc_device_upload (&table->device, gst_mc_table_write (table, name), values->data + table->first * row_bytes,
-                              table->rows * row_bytes, error);
-}
-
-static gboolean
 process (gpointer element, GstMcTable *table, GError **error)
 {
   const GstMcPatterns *given = &((Source *) element)->given;
-  return upload (table, "modes", given->patterns, given->photons, error)
-         && upload (table, "count", given->counts, 1, error);
+  return gst_mc_table_upload (table, "modes", &g_array_index (given->patterns, gint32, table->first * given->photons),
+                              error)
+         && (given->counts->len == 0
+             || gst_mc_table_upload (table, "count", &g_array_index (given->counts, gint64, table->first), error));
 }
 
 static void

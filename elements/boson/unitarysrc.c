@@ -14,7 +14,6 @@ typedef struct {
   int kind;
   guint64 modes, depth, count, seed;
   gboolean transpose, lossy;
-  GstMcMatrixFile *file;
 } Source;
 
 static const GstMcSetting settings[] = {
@@ -39,8 +38,12 @@ static const GstMcSetting settings[] = {
 };
 
 static gboolean
-fit_to_file (Source *self, const GstMcMatrixFile *file, GError **error)
+open_file (Source *self, GError **error)
 {
+  const GstMcMatrixFile *file = self->source.file = gst_mc_array_source_open (&self->source, FALSE, error);
+
+  if (file == NULL || (self->lossy && !gst_mc_matrix_file_require_certain (file, error)))
+    return FALSE;
   if (file->rows != file->columns || file->rows < 1 || file->rows > MC_MAX_MODES)
     return mc_fail (error, MC_ERROR_INPUT, "the matrix in %s is %zu×%zu, but a unitary is square, with 1 to %d modes",
                     file->location, file->rows, file->columns, MC_MAX_MODES);
@@ -74,19 +77,11 @@ start (gpointer element, GError **error)
 }
 
 static gboolean
-open_file (Source *self, GError **error)
-{
-  self->file = gst_mc_array_source_open (&self->source, FALSE, error);
-  return self->file != NULL && (!self->lossy || gst_mc_matrix_file_require_certain (self->file, error))
-         && fit_to_file (self, self->file, error);
-}
-
-static gboolean
 describe (gpointer element, GstMcSchema *schema, GError **error)
 {
   Source *self = element;
 
-  if (self->file == NULL && gst_mc_array_source_reads (&self->source) && !open_file (self, error))
+  if (self->source.file == NULL && gst_mc_array_source_reads (&self->source) && !open_file (self, error))
     return FALSE;
   gst_mc_creator_plan (element, self->count, 0);
   gst_mc_schema_set_count (schema, "modes", self->modes);
@@ -98,25 +93,26 @@ describe (gpointer element, GstMcSchema *schema, GError **error)
          && (!self->lossy
              || gst_mc_schema_add (
                  schema, (GstMcColumn){ "transmission", MC_FLOAT64, { { "input_mode", self->modes } } }, error))
-         && (self->file == NULL
+         && (self->source.file == NULL
              || gst_mc_schema_add (schema, (GstMcColumn){ .name = "deviation", .type = MC_FLOAT64 }, error));
 }
 
 static gboolean
 read_unitary (Source *self, GstMcTable *table, McComplex *unitary, GError **error)
 {
+  const GstMcMatrixFile *file = self->source.file;
   double *deviation = gst_mc_table_write (table, "deviation");
 
-  if (!gst_mc_matrix_file_read (self->file, table->first * self->modes, self->modes, MC_COMPLEX128, unitary, error))
+  if (!gst_mc_matrix_file_read (file, table->first * self->modes, self->modes, MC_COMPLEX128, unitary, error))
     return FALSE;
   if (self->lossy ? mc_unitary_clip_gain (unitary, (int) self->modes, deviation, error)
                   : mc_unitary_repair (unitary, (int) self->modes, deviation, &self->source.creator.stage.stop, error))
     return TRUE;
-  if (self->file->is_guessed)
+  if (file->is_guessed)
     g_prefix_error (error, "read as real and imaginary parts in turn, since no header names them, ");
-  if (self->file->count > 1)
+  if (file->count > 1)
     g_prefix_error (error, "matrix %" G_GUINT64_FORMAT ": ", table->first);
-  g_prefix_error (error, "%s: ", self->file->location);
+  g_prefix_error (error, "%s: ", file->location);
   return FALSE;
 }
 
@@ -139,19 +135,13 @@ process (gpointer element, GstMcTable *table, GError **error)
   Source *self = element;
   McComplex *unitary = gst_mc_table_write (table, "unitary");
 
-  if (!(self->file != NULL ? read_unitary : make_unitary) (self, table, unitary, error))
+  if (!(self->source.file != NULL ? read_unitary : make_unitary) (self, table, unitary, error))
     return FALSE;
   if (self->transpose)
     mc_unitary_transpose (unitary, (int) self->modes);
   if (self->lossy)
     mc_unitary_transmissions (unitary, (int) self->modes, gst_mc_table_write (table, "transmission"));
   return TRUE;
-}
-
-static void
-stop (gpointer element)
-{
-  g_clear_pointer (&((Source *) element)->file, gst_mc_matrix_file_free);
 }
 
 const GstMcInfo gst_mc_unitarysrc = {
@@ -164,5 +154,4 @@ const GstMcInfo gst_mc_unitarysrc = {
   .start = start,
   .describe = describe,
   .process = process,
-  .stop = stop,
 };

@@ -146,6 +146,7 @@ change_state (GstElement *element, GstStateChange change)
       GST_ELEMENT_CLASS (gst_mc_array_source_parent_class)->change_state (element, change);
 
   if (change == GST_STATE_CHANGE_PAUSED_TO_READY) {
+    g_clear_pointer (&source->file, gst_mc_matrix_file_free);
     gst_clear_caps (&source->caps);
     gst_adapter_clear (source->arrived);
     g_clear_pointer (&source->whole, g_bytes_unref);

@@ -12,6 +12,7 @@ G_BEGIN_DECLS
 typedef struct {
   GstMcCreator creator;
   const char *location, *dataset;
+  GstMcMatrixFile *file; /* where `describe` may keep what it has opened, until the element stops */
 
   /*< private >*/
   GstPad *pad;

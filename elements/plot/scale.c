@@ -93,8 +93,9 @@ gst_mc_scale_place (const GstMcScale *scale, double value, double from, double t
   return from + share * (to - from);
 }
 
-double
-gst_mc_scale_measure (const GstMcScale *scale, const GstMcFigure *figure)
+/* In pixels. */
+static double
+longest_label (const GstMcScale *scale, const GstMcFigure *figure)
 {
   double longest = 0;
 
@@ -106,7 +107,7 @@ gst_mc_scale_measure (const GstMcScale *scale, const GstMcFigure *figure)
 double
 gst_mc_scale_room_beside (const GstMcScale *scale, const GstMcFigure *figure)
 {
-  return gst_mc_scale_measure (scale, figure) + 2.3 * figure->em;
+  return longest_label (scale, figure) + 2.3 * figure->em;
 }
 
 /* Gives its height. */
@@ -149,7 +150,7 @@ gst_mc_scale_draw_under (GstMcScale *scale, const GstMcFigure *figure, GstMcBox 
   const double width = box.right - box.left;
 
   gst_mc_scale_tick (scale, width / (3.5 * figure->em));
-  gst_mc_scale_tick (scale, width / fmax (3.5 * figure->em, gst_mc_scale_measure (scale, figure) + 1.5 * figure->em));
+  gst_mc_scale_tick (scale, width / fmax (3.5 * figure->em, longest_label (scale, figure) + 1.5 * figure->em));
   for (int i = 0; i < scale->count; i++) {
     const double half = figure->line / 2;
     const double place = gst_mc_scale_place (scale, scale->ticks[i], box.left - half, box.right + half);

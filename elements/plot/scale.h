@@ -25,9 +25,6 @@ void gst_mc_scale_tick (GstMcScale *scale, double most);
 /* Where a value lies between the pixels of the two ends, and no further out than they are. */
 double gst_mc_scale_place (const GstMcScale *scale, double value, double from, double to);
 
-/* The pixels of the longest label. */
-double gst_mc_scale_measure (const GstMcScale *scale, const GstMcFigure *figure);
-
 /* Draws it up the left or right side of the box, with its name beyond the labels. */
 void gst_mc_scale_draw_beside (const GstMcScale *scale, const GstMcFigure *figure, GstMcBox box, gboolean on_right,
                                const char *name);

@@ -80,8 +80,7 @@ gst_mc_sink_checkpoint (GstMcSink *sink)
     g_prefix_error (&error, "cannot save a checkpoint of %s: ", sink->path);
     gst_mc_warn (sink, error->message);
   }
-  GST_CAT_INFO_OBJECT (category (), sink, "saved in %.4f s",
-                       (double) (g_get_monotonic_time () - began) / G_USEC_PER_SEC);
+  GST_CAT_INFO_OBJECT (category (), sink, "saved in %.4f s", gst_mc_seconds_since (began));
   note_time (sink, began);
 }
 

@@ -25,7 +25,7 @@ process (gpointer element, GstMcTable *table, GError **error)
 
   return other != NULL && gst_mc_state_view (&second, other, &table->device, error)
          && mc_state_dot (&first, &second.state, &product, error)
-         && mc_device_upload (&table->device, gst_mc_table_write (table, "dot"), &product, sizeof product, error);
+         && gst_mc_table_upload (table, "dot", &product, error);
 }
 
 const GstMcInfo gst_mc_statedot = {

@@ -39,8 +39,7 @@ process (gpointer element, GstMcTable *table, GError **error)
   double norm = 0;
 
   return mc_state_norm (&state, ((Summer *) element)->outcome, &norm, error)
-         && (norm < 1 || mc_state_check_norm (norm, error))
-         && mc_device_upload (&table->device, gst_mc_table_write (table, "norm"), &norm, sizeof norm, error);
+         && (norm < 1 || mc_state_check_norm (norm, error)) && gst_mc_table_upload (table, "norm", &norm, error);
 }
 
 const GstMcInfo gst_mc_statenorm = {

@@ -95,12 +95,10 @@ static gboolean
 process (gpointer element, GstMcTable *table, GError **error)
 {
   Scorer *self = element;
-  guint64 *bits = gst_mc_table_write (table, "bits");
 
-  if (!mc_device_upload (&table->device, bits, &g_array_index (self->indices, guint64, table->first),
-                         table->rows * sizeof *bits, error)
-      || !mc_state_look_up (&self->view.state, bits, table->rows, gst_mc_table_write (table, "amplitude"),
-                            gst_mc_table_write (table, "probability"), error))
+  if (!gst_mc_table_upload (table, "bits", &g_array_index (self->indices, guint64, table->first), error)
+      || !mc_state_look_up (&self->view.state, gst_mc_table_read (table, "bits"), table->rows,
+                            gst_mc_table_write (table, "amplitude"), gst_mc_table_write (table, "probability"), error))
     return FALSE;
   const double *probabilities = gst_mc_table_fetch (table, "probability", error);
   if (probabilities != NULL)

@@ -140,9 +140,8 @@ gboolean
 gst_mc_state_note_time (GstMcTable *problem, const char *name, gint64 began, GError **error)
 {
   const gboolean finished = mc_device_finish (&problem->device, error);
-  const double seconds = (double) (g_get_monotonic_time () - began) / G_USEC_PER_SEC;
 
-  gst_mc_counters_add (&problem->counters, (GstMcCounter){ .name = name, .value = seconds });
+  gst_mc_counters_add (&problem->counters, (GstMcCounter){ .name = name, .value = gst_mc_seconds_since (began) });
   return finished;
 }
 
