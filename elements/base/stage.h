@@ -67,13 +67,15 @@ void gst_mc_stage_conclude (GstMcStage *stage, guint64 unused);
 /* What the element before `sinkpad` has counted but not handed over, or NULL. For a sink that is stopped early. */
 GstBuffer *gst_mc_stage_ask_remainder (GstPad *sinkpad);
 
-/* For GstMcCreator, which makes its own rows and otherwise works as a stage. */
+/* For the files of this class, and for GstMcCreator, which makes its own rows and otherwise works as a stage. */
 gboolean gst_mc_stage_negotiate (GstMcStage *stage, GstCaps *input);
 GstMcLoad gst_mc_stage_load (const GstMcStage *stage);
 GstFlowReturn gst_mc_stage_process (GstMcStage *stage, GstBuffer *buffer);
+GstFlowReturn gst_mc_stage_count (GstMcStage *stage, GstMcTable *table);
 GstFlowReturn gst_mc_stage_drain (GstMcStage *stage);
 GstFlowReturn gst_mc_stage_fail (GstMcStage *stage, const GError *error);
 gboolean gst_mc_stage_answer_progress (GstMcStage *stage, GstQuery *query);
+gboolean gst_mc_stage_answer_remainder (GstMcStage *stage, GstQuery *query);
 gint64 gst_mc_stage_wait_while_paused (GstMcStage *stage); /* gives the microseconds */
 GstState gst_mc_stage_pipeline_state (GstMcStage *stage);
 void gst_mc_stage_join (GstMcStage *stage, GstMcRun *run); /* takes it over */
