@@ -176,38 +176,37 @@ gboolean
 gst_mc_bins_resolve (GstMcBins *bins, const GstMcSchema *rows, McBinning *binning, GstMcSchema *histogram,
                      GError **error)
 {
-  GstMcColumn whole = { 0 };
-  const GstMcColumn *column = &whole;
+  GstMcColumn column = { 0 };
 
   if (gst_mc_schema_count (rows, "shared_rows"))
     return mc_fail (error, MC_ERROR_INPUT,
                     "each shard has only a part of each permanent; send them to h5sink, and count them after h5src");
   if (bins->column == NULL)
     bins->column = usual_column (rows);
-  if (!find_columns (bins, rows, &whole, histogram, error))
+  if (!find_columns (bins, rows, &column, histogram, error))
     return FALSE;
   if (bins->kind < 0)
-    bins->kind = (int) usual_kind (bins, column);
+    bins->kind = (int) usual_kind (bins, &column);
   const GstMcColumn *count = gst_mc_schema_find (rows, "count");
   const char *weight = gst_mc_schema_text (rows, "weight");
-  bins->weighted = *weight != '\0' && !g_str_equal (weight, "none") && !g_str_equal (column->name, "weight");
+  bins->weighted = *weight != '\0' && !g_str_equal (weight, "none") && !g_str_equal (column.name, "weight");
 
-  if (g_str_equal (weight, "none") && g_str_equal (column->name, "modes")
+  if (g_str_equal (weight, "none") && g_str_equal (column.name, "modes")
       && gst_mc_schema_find (rows, "permanent") != NULL && gst_mc_schema_find (rows, "weight") == NULL)
     return mc_fail (error, MC_ERROR_INPUT,
                     "the rows have permanents but no weights; put bmcteweight before it, with weight=none for "
                     "distinguishable photons");
   *binning = (McBinning){ .kind = bins->kind,
-                          .type = column->type,
-                          .width = (int) gst_mc_column_width (column),
+                          .type = column.type,
+                          .width = (int) gst_mc_column_width (&column),
                           .modes = (int) gst_mc_schema_count (rows, "modes"),
                           .intervals = (int) bins->intervals,
-                          .repeated = count != NULL && !g_str_equal (column->name, count->name)
+                          .repeated = count != NULL && !g_str_equal (column.name, count->name)
                                       && count->type == MC_INT64 && gst_mc_column_rank (count) == 0 };
 
   if (!check_companion ("groups", bins->groups, binning->kind, MC_BINS_PARTITION, error)
       || !check_companion ("range", bins->range, binning->kind, MC_BINS_LINEAR, error)
-      || !check_column (binning, column, error)
+      || !check_column (binning, &column, error)
       || (bins->range != NULL && !gst_mc_parse_range (bins->range, binning, error)))
     return FALSE;
   if (bins->groups != NULL && !gst_mc_parse_groups (bins->groups, binning, error)) {

@@ -31,7 +31,9 @@ gst_mc_stage_collect (GstMcStage *stage, GstMcBins bins, const GstMcSchema *rows
 void
 gst_mc_stage_conclude (GstMcStage *stage, guint64 unused)
 {
-  gst_mc_reducer_conclude (stage->reducer, unused);
+  stage->reducer->units -= unused;
+  stage->reducer->has_concluded = TRUE;
+  gst_mc_counters_set_count (&stage->reducer->counters, "stopped_early", TRUE);
 }
 
 /* NULL if there is nothing to hand over. */

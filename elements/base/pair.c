@@ -97,12 +97,6 @@ other_event (GstPad *pad G_GNUC_UNUSED, GstObject *parent, GstEvent *taken)
   return TRUE;
 }
 
-static gboolean
-other_query (GstPad *pad, GstObject *parent, GstQuery *query)
-{
-  return !GST_QUERY_IS_SERIALIZED (query) && gst_pad_query_default (pad, parent, query);
-}
-
 static GstStateChangeReturn
 change_state (GstElement *element, GstStateChange change)
 {
@@ -128,7 +122,8 @@ constructed (GObject *object)
   GstMcPair *pair = (GstMcPair *) object;
 
   G_OBJECT_CLASS (gst_mc_pair_parent_class)->constructed (object);
-  pair->otherpad = gst_mc_add_input (pair, "other", chain, other_event, other_query);
+  pair->otherpad =
+      gst_mc_add_input (pair, "other", chain, other_event, GST_PAD_QUERYFUNC (pair->creator.stage.sinkpad));
 }
 
 static void

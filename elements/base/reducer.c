@@ -74,14 +74,6 @@ gst_mc_reducer_admit (GstMcReducer *reducer, const GstMcTable *table, GError **e
   return TRUE;
 }
 
-void
-gst_mc_reducer_conclude (GstMcReducer *reducer, guint64 unused)
-{
-  reducer->units -= unused;
-  reducer->has_concluded = TRUE;
-  gst_mc_counters_set_count (&reducer->counters, "stopped_early", TRUE);
-}
-
 static McSums *
 collect (GstMcReducer *reducer, GError **error)
 {

@@ -43,9 +43,6 @@ gboolean gst_mc_reducer_continues (const GstMcReducer *reducer, const GstMcTable
 /* Notes that the table's rows are about to be added to the tally. */
 gboolean gst_mc_reducer_admit (GstMcReducer *reducer, const GstMcTable *table, GError **error);
 
-/* The last so many of the admitted units were not needed, and no more are. */
-void gst_mc_reducer_conclude (GstMcReducer *reducer, guint64 unused);
-
 gboolean gst_mc_reducer_is_due (const GstMcReducer *reducer);
 
 /* `increment` becomes NULL if nothing has been counted. */
