@@ -55,6 +55,14 @@ mc_add_edges (bool in_double, int bits, const McSparse *sparse, const uint32_t *
   }
 }
 
+/* A hub's edges lie side by side. */
+MC_INLINE McSite
+mc_share_of (McSite hub, uint32_t member)
+{
+  const McSite share = { hub.first + member, MC_HUB_TEAM, (hub.edges + MC_HUB_TEAM - 1 - member) / MC_HUB_TEAM };
+  return share;
+}
+
 /* Every member ends with the whole team's sums. */
 MC_INLINE void
 mc_join_team (bool in_double, int bits, McOpposed *sums)
@@ -83,10 +91,8 @@ mc_quarter_costs (bool in_double, int bits, const McSparse *sparse, const uint32
                   uint32_t site, McSpan span, McCrew team, McFloats *costs)
 {
   const McSite whole = mc_site (sparse->sites[site]);
-  const McSite share = { whole.first + team.rank, MC_HUB_TEAM,
-                         (whole.edges + MC_HUB_TEAM - 1 - team.rank) / MC_HUB_TEAM };
   const bool is_hub = MC_LANES == 1 && team.size > 1;
-  const McSite list = is_hub ? share : whole;
+  const McSite list = is_hub ? mc_share_of (whole, team.rank) : whole;
   McOpposed sums = { 0 };
   float rounded[MC_GROUP];
 
@@ -107,6 +113,12 @@ mc_quarter_costs (bool in_double, int bits, const McSparse *sparse, const uint32
     costs[v] = in_double ? mc_floats_load (rounded + v * MC_FLOAT_LANES) : sums.singles[v] - sums.single_total / 2;
 }
 
+MC_INLINE McFloats
+mc_exponents_of (McFloats quarter_costs, McStep step)
+{
+  return mc_ceiling (step) - 4 * MC_LOG2_E * step.beta * quarter_costs;
+}
+
 /* `spins` is the chain's first layer, and `bits`, a constant, is how many reads its words hold. */
 MC_INLINE void
 mc_real_update (bool in_double, int bits, const McSparse *sparse, const McChains *chains, uint32_t *spins,
@@ -122,7 +134,7 @@ mc_real_update (bool in_double, int bits, const McSparse *sparse, const McChains
     return;
   MC_UNROLL
   for (int v = 0; v < bits / MC_FLOAT_LANES; v++)
-    exponents[v] = ceiling - 4 * MC_LOG2_E * step.beta * exponents[v];
+    exponents[v] = mc_exponents_of (exponents[v], step);
   if (span.count < chains->slices) {
     const McKinks kinks = mc_kinks (spins + site, chains->words, span.first, chains->slices);
     MC_UNROLL
