@@ -12,10 +12,10 @@ G_BEGIN_DECLS
 typedef struct {
   GstMcCreator creator;
   const char *location, *dataset;
+  GstMcMatrixFile *file; /* where `describe` may keep what it has opened, until the element stops */
 
   /*< private >*/
   GstPad *pad;
-  GCond changed; /* with the object's lock */
   GstCaps *caps;
   GstAdapter *arrived;
   GBytes *whole; /* once the stream has ended */
