@@ -1,9 +1,7 @@
 #include "kernels/anneal/cluster.h"
 #include "kernels/anneal/dense_sweep.h"
+#include "kernels/anneal/few_reads.h"
 #include "kernels/core/parallel.h"
-
-/* Those that one block of draws serves. */
-#define FEW_READS 4
 
 static const McCrew alone = { 0, 1 };
 
@@ -26,53 +24,13 @@ sweep_chains (const void *data, gsize begin, gsize end, int thread G_GNUC_UNUSED
   }
 }
 
-/* Makes the flips that mc_real_update would, but with sites in the lanes, which so few reads would leave empty. */
-MC_INLINE void
-update_few_reads (const McSparseJob *job, uint32_t first, uint32_t count, McStep step, McDraws draws)
-{
-  const McChains *chains = &job->sweeps.chains;
-  McFloats costs[MC_FLOAT_LANES] = { 0 };
-  McPhilox drawn[2];
-
-  for (int half = 0; half < 2; half++)
-    drawn[half] = mc_counter_of (draws.stream, (uint64_t) draws.time << 32 | (first + half * MC_LANES), 0);
-  mc_philox_several (drawn, 2, draws.stream.seed);
-  for (uint32_t i = 0; i < count; i++)
-    mc_quarter_costs (false, MC_FLOAT_LANES, &job->sparse, chains->spins, chains->words, first + i, (McSpan){ 0, 1 },
-                      alone, &costs[i]);
-  for (gsize read = 0; read < chains->reads; read++) {
-    uint32_t words[MC_FLOAT_LANES];
-    McFloats own = { 0 };
-
-    for (int i = 0; i < MC_FLOAT_LANES; i++) {
-      own[i] = costs[i][read];
-      words[i] = mc_word_of (drawn[i / MC_LANES].word[read], i % MC_LANES);
-    }
-    const uint32_t flips = mc_metropolis (mc_exponents_of (own, step), mc_ceiling (step), words);
-    for (uint32_t rest = flips & ((1U << count) - 1); rest != 0; rest &= rest - 1)
-      chains->spins[first + mc_lowest_bit (rest)] ^= 1U << read;
-  }
-}
-
-static void
-sweep_few_reads (const McSparseJob job)
-{
-  McDraws draws = mc_draws_of (&job.sweeps.chains, MC_DRAW_SWEEP, 0, job.sweeps.first);
-
-  for (uint32_t index = 0; index < job.sweeps.count; index++, draws.time++)
-    for (const McPhase *phase = job.sparse.phases; phase < job.sparse.phases + job.sparse.sweep_phases; phase++)
-      for (uint32_t done = 0; done < phase->sites; done += MC_FLOAT_LANES)
-        update_few_reads (&job, phase->site + done, MIN (MC_FLOAT_LANES, phase->sites - done), job.sweeps.steps[index],
-                          draws);
-}
-
 static gboolean
 sparse (const McDevice *device, const McSparseJob *job, double cost, GError **error G_GNUC_UNUSED)
 {
   const McChains *chains = &job->sweeps.chains;
 
-  if (chains->reads <= FEW_READS && chains->per_group * chains->slices == 1 && job->sparse.precision == MC_SINGLE)
-    sweep_few_reads (*job);
+  if (chains->reads <= MC_FEW_READS && chains->per_group * chains->slices == 1 && job->sparse.precision == MC_SINGLE)
+    mc_sweep_few_reads (*job);
   else
     mc_parallel_for (device, (gsize) chains->groups * chains->per_group, 1, cost, sweep_chains, job);
   return TRUE;
