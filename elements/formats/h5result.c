@@ -127,18 +127,32 @@ list_sums (hid_t file, GstMcSchema *histogram, GError **error)
 }
 
 static gboolean
+read_facts (hid_t file, const char *const *names, GstMcSchema *schema, GError **error)
+{
+  if (names == NULL)
+    return gst_mc_h5_check (H5Aiterate2 (file, H5_INDEX_NAME, H5_ITER_INC, NULL, read_fact, schema), MC_ERROR_INPUT,
+                            error);
+  for (; *names != NULL; names++)
+    if (H5Aexists (file, *names) > 0)
+      read_fact (file, *names, NULL, schema);
+  return TRUE;
+}
+
+/* Without `problem`, only as far as the facts that tell one file from another. */
+static gboolean
 describe (GstMcH5Result *result, GstMcSchema *table, GstMcSchema *problem, GError **error)
 {
+  static const char *const identity[] = { "job", "first_sample", "problems", NULL };
   g_auto (GstMcH5Lock) lock = gst_mc_h5_lock ();
 
   result->file = gst_mc_h5_open (result->location, error);
-  if (result->file < 0
-      || !gst_mc_h5_check (H5Aiterate2 (result->file, H5_INDEX_NAME, H5_ITER_INC, NULL, read_fact, table),
-                           MC_ERROR_INPUT, error))
+  if (result->file < 0 || !read_facts (result->file, problem != NULL ? NULL : identity, table, error))
     return FALSE;
   const guint64 version = gst_mc_schema_count (table, "format_version");
 
   result->problem_axes = gst_mc_schema_count (table, "problems") > 1;
+  if (problem == NULL)
+    return TRUE;
   if (version > 0
       && !((table->kind == GST_MC_TABLE ? list_columns (result->file, "table", result->problem_axes + 1, table, error)
                                         : list_sums (result->file, table, error))
@@ -156,7 +170,8 @@ gst_mc_h5_result_open (const char *location, GstMcKind kind, GstMcSchema *table,
 
   result->location = g_strdup (location);
   gst_mc_schema_derive (table, NULL, kind);
-  gst_mc_schema_derive (problem, NULL, GST_MC_PROBLEM);
+  if (problem != NULL)
+    gst_mc_schema_derive (problem, NULL, GST_MC_PROBLEM);
   if (describe (result, table, problem, error))
     return result;
   g_prefix_error (error, "cannot read %s: ", location);

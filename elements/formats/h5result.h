@@ -8,7 +8,8 @@ G_BEGIN_DECLS
 typedef struct GstMcH5Result GstMcH5Result;
 
 /* Fills `table`, of that kind, with the columns and the root attributes, and `problem` with the columns of /inputs.
- * Errors begin with the location. */
+ * Where `problem` is NULL, `table` gets only `job`, `first_sample` and `problems`, which is quicker. Errors begin with
+ * the location. */
 GstMcH5Result *gst_mc_h5_result_open (const char *location, GstMcKind kind, GstMcSchema *table, GstMcSchema *problem,
                                       GError **error);
 void gst_mc_h5_result_free (GstMcH5Result *result);

@@ -149,12 +149,11 @@ gst_mc_shard_files_get (GstMcShardFiles *shards, guint index, GError **error)
 {
   const GstMcShardFile *file = &g_array_index (shards->files, GstMcShardFile, index);
   g_auto (GstMcSchema) own = { 0 };
-  g_auto (GstMcSchema) problem = { 0 };
 
   if (shards->open != NULL && shards->open_index == index)
     return shards->open;
   g_clear_pointer (&shards->open, gst_mc_h5_result_free);
-  shards->open = gst_mc_h5_result_open (file->location, shards->kind, &own, &problem, error);
+  shards->open = gst_mc_h5_result_open (file->location, shards->kind, &own, NULL, error);
   shards->open_index = index;
   if (shards->open != NULL
       && (!g_str_equal (gst_mc_schema_text (&own, "job"), gst_mc_schema_text (&shards->whole, "job"))
