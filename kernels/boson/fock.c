@@ -56,6 +56,17 @@ choose_photon (McFockJob *job, const int *input, int *taken)
 }
 
 static gboolean
+add_photon (McFockJob job, gsize patterns, GError **error)
+{
+  const McDevice *device = &job.circuit.device;
+  const guint run = MC_FOCK_RUN (device->is_gpu);
+
+  job.patterns = patterns;
+  return MC_BACKEND (mc_fock, device)
+      ->add_photon (device, &job, (patterns + run - 1) / run, run * mc_fock_cost (job.photons), error);
+}
+
+static gboolean
 advance (McFock *fock, const McStop *stop, GError **error)
 {
   McFockJob job = fock->job;
@@ -69,9 +80,7 @@ advance (McFock *fock, const McStop *stop, GError **error)
   fock->job.before = job.after = fock->state.data;
   for (gsize first = 0; first < patterns; first += most) {
     job.first_rank = first;
-    if (!mc_may_continue (stop, error)
-        || !MC_BACKEND (mc_fock, device)
-                ->add_photon (device, &job, MIN (most, patterns - first), mc_fock_cost (job.photons), error))
+    if (!mc_may_continue (stop, error) || !add_photon (job, MIN (most, patterns - first), error))
       return FALSE;
   }
   return TRUE;
@@ -114,7 +123,7 @@ mc_fock_list (const McFock *fock, guint64 first, gsize count, int32_t *modes, Mc
   job.moments = scratch.data;
   job.modes = (int32_t *) (job.moments + count);
   job.first_rank = (uint32_t) ((guint64) mc_fock_patterns (job.photons, job.circuit.modes) - 1 - first);
-  return MC_BACKEND (mc_fock, device)->add_photon (device, &job, count, mc_fock_cost (job.photons), error)
+  return add_photon (job, count, error)
          && mc_device_download (device, moments, job.moments, count * sizeof *moments, error)
          && mc_device_download (device, modes, job.modes, mode_bytes, error);
 }

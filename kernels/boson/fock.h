@@ -36,13 +36,16 @@ typedef struct {
   double scale;
   const McComplex *before;
   uint32_t first_rank;
+  size_t patterns;
   McComplex *after; /* or else the two below, which go down in rank */
   int32_t *modes;
   McMoments *moments;
 } McFockJob;
 
+#define MC_FOCK_RUN(is_gpu) ((is_gpu) ? 1U : 64U)
+
 typedef struct {
-  MC_EACH (add_photon, McFockJob);
+  MC_EACH (add_photon, McFockJob); /* for each MC_FOCK_RUN patterns */
 } McFockBackend;
 
 MC_DECLARE_BACKENDS (McFockBackend, mc_fock);

@@ -70,9 +70,9 @@ fill_slots (const McSums *sums)
 }
 
 static gboolean
-reserve_keys (McSums *sums, gsize needed, GError **error)
+reserve_keys (McSums *sums, gsize needed, gboolean with_slots, GError **error)
 {
-  if (sums->slots != NULL && needed <= sums->capacity)
+  if (sums->keys != NULL && needed <= sums->capacity && with_slots == (sums->slots != NULL))
     return TRUE;
   if (needed > MC_MAX_BINS)
     return mc_fail (error, MC_ERROR_INPUT, "the histogram would pass %d distinct bins; choose coarser bins",
@@ -81,12 +81,49 @@ reserve_keys (McSums *sums, gsize needed, GError **error)
   const gsize capacity = (gsize) 1 << g_bit_storage (MAX (needed, 2) - 1);
   if (!resize (&sums->keys, capacity * sums->key_words, sizeof *sums->keys, error)
       || !resize (&sums->moments, capacity, sizeof *sums->moments, error)
-      || !resize (&sums->slots, capacity * SLOTS_PER_KEY, sizeof *sums->slots, error))
+      || (with_slots && !resize (&sums->slots, capacity * SLOTS_PER_KEY, sizeof *sums->slots, error)))
     return FALSE;
   sums->capacity = capacity;
-  memset (sums->slots, 0, capacity * SLOTS_PER_KEY * sizeof *sums->slots);
-  fill_slots (sums);
+  if (with_slots) {
+    memset (sums->slots, 0, capacity * SLOTS_PER_KEY * sizeof *sums->slots);
+    fill_slots (sums);
+  }
   return TRUE;
+}
+
+MC_INLINE gboolean
+precedes (const uint32_t *key, const uint32_t *next, int words)
+{
+  int word = 0;
+
+  while (word + 1 < words && key[word] == next[word])
+    word++;
+  return key[word] < next[word];
+}
+
+/* As long as the keys come in rising order, as those of an enumeration do, each is new and none needs a slot. */
+static gboolean
+keeps_rising (const McSums *sums, const McSums *more)
+{
+  const int words = sums->key_words;
+  const uint32_t *last = sums->bins > 0 ? sums->keys + (sums->bins - 1) * words : NULL;
+
+  if (sums->slots != NULL)
+    return FALSE;
+  for (const uint32_t *key = more->keys; key != more->keys + more->bins * words; last = key, key += words)
+    if (last != NULL && !precedes (last, key, words))
+      return FALSE;
+  return TRUE;
+}
+
+static void
+append_keys (McSums *sums, const McSums *more)
+{
+  if (more->bins == 0)
+    return;
+  memcpy (sums->keys + sums->bins * sums->key_words, more->keys, more->bins * sums->key_words * sizeof *sums->keys);
+  memset (sums->moments + sums->bins, 0, more->bins * sizeof *sums->moments);
+  sums->bins += more->bins;
 }
 
 /* Once a key's slot has arrived, asks for the bin that it will meet there. */
@@ -131,15 +168,20 @@ reserve_numbered (McSums *sums, gsize bins, GError **error)
 gboolean
 mc_sums_merge (McSums *sums, const McSums *more, GError **error)
 {
-  if (!(sums->key_words > 0 ? reserve_keys (sums, sums->bins + more->bins, error)
-                            : reserve_numbered (sums, more->bins, error)))
-    return FALSE;
+  const gboolean has_keys = sums->key_words > 0;
+  const gboolean looks_up = has_keys && !keeps_rising (sums, more);
+  const gsize first = has_keys ? sums->bins : 0;
 
+  if (!(has_keys ? reserve_keys (sums, sums->bins + more->bins, looks_up, error)
+                 : reserve_numbered (sums, more->bins, error)))
+    return FALSE;
   if (more->counts != NULL && !resize (&sums->counts, sums->capacity, sizeof *sums->counts, error))
     return FALSE;
+  if (has_keys && !looks_up)
+    append_keys (sums, more);
 
   for (gsize from = 0; from < more->bins; from++) {
-    const gsize bin = sums->key_words > 0 ? bin_of_key (sums, more, from) : from;
+    const gsize bin = looks_up ? bin_of_key (sums, more, from) : first + from;
     if (more->counts != NULL)
       sums->counts[bin] = (sums->moments[bin].wx > 0 ? sums->counts[bin] : 0) + more->counts[from];
     sums->moments[bin].wx += more->moments[from].wx;

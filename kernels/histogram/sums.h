@@ -19,7 +19,7 @@ typedef struct {
 
   /*< private >*/
   gsize capacity;
-  uint32_t *slots;
+  uint32_t *slots; /* NULL while the keys are in rising order */
 } McSums;
 
 /* No bins yet: the first merge brings them. */

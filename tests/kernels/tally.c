@@ -224,6 +224,21 @@ test_mean (const McDevice *device)
   g_assert_cmpfloat (mc_estimate (&estimator, found->moments[1]).error, ==, 0);
 }
 
+/* The keys rise through three merges, and then the last of them comes again, and the first. */
+static void
+test_rising_keys (void)
+{
+  g_autoptr (McSums) sums = mc_sums_new (2);
+  const uint32_t keys[][2] = { { 0, 5 }, { 0, 6 }, { 1, 0 }, { 1, 0 }, { 0, 5 }, { 2, 0 } };
+  const guint64 expected[] = { 1 + 16, 2, 4 + 8, 32 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    assert_succeeds (mc_sums_count, sums, keys[i], 1U << i);
+  g_assert_cmpuint (sums->bins, ==, G_N_ELEMENTS (expected));
+  for (gsize bin = 0; bin < sums->bins; bin++)
+    g_assert_cmpuint (mc_sums_count_at (sums, bin), ==, expected[bin]);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -233,5 +248,6 @@ main (int argc, char **argv)
   add_device_test ("/linear-edges", test_linear_edges);
   add_device_test ("/distinct-reals", test_distinct_reals);
   add_device_test ("/mean", test_mean);
+  g_test_add_func ("/rising-keys", test_rising_keys);
   return g_test_run ();
 }
