@@ -22,9 +22,13 @@ def ceilings() -> tuple[float, float]:
     """Operations in double precision, and bytes of memory, each a second."""
     _, xp = array_library()
     one, other = xp.ones((2, 1 << (29 if has_gpu() else 26)))
-    bandwidth = max(
-        2 * one.nbytes / peers.timed(lambda: xp.copyto(one, other)), one.nbytes / peers.timed(lambda: one.fill(2))
+    passes = (
+        (1, lambda: one.fill(2)),
+        (2, lambda: xp.copyto(one, other)),
+        (2, lambda: xp.negative(one, out=one)),
+        (3, lambda: xp.add(one, other, out=one)),
     )
+    bandwidth = max(moves * one.nbytes / peers.timed(work) for moves, work in passes)
     if not has_gpu():
         return float(subprocess.check_output(program("ceiling"))), bandwidth
     kernel = xp.RawKernel(CHAINS, "chains")
