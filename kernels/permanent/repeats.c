@@ -2,6 +2,10 @@
 #include "kernels/permanent/matrices.h"
 
 #define SCRATCH_BYTES (128 << 20)
+/* For each entry. A sum of few terms still pays for its copy, and for a warp's worth of starts. */
+#define STARTING_COST 2500.0
+/* Sums of differing lengths leave lanes idle, and take so many times longer than their arithmetic. */
+#define UNEVEN_TERMS 2.5
 
 static gboolean
 count_terms (const McDevice *device, const McMatrices *matrices, double *terms, GError **error)
@@ -52,15 +56,13 @@ compute (const McDevice *device, const McMatrices *matrices, double *permanents,
 gboolean
 mc_repeats_pay (const McDevice *device, const McMatrices *matrices, gboolean *pays, GError **error)
 {
-  /* A sum of few terms still pays for its copy, and for a warp's worth of starts. */
-  const double overhead = 400.0 * matrices->size * matrices->size;
-  const double count = (double) matrices->count;
+  const double overhead = STARTING_COST * matrices->size * matrices->size;
+  const double spare = (double) matrices->count * (mc_permanent_cost (matrices->entries, matrices->size) - overhead);
   double terms = 0;
 
-  if (!count_terms (device, matrices, &terms, error))
+  if (spare > 0 && !count_terms (device, matrices, &terms, error))
     return FALSE;
-  *pays = terms * mc_minors_term_cost (matrices->size) + overhead * count
-          < count * mc_permanent_cost (matrices->entries, matrices->size);
+  *pays = terms * UNEVEN_TERMS * mc_minors_term_cost (matrices->size) < spare;
   return TRUE;
 }
 
