@@ -9,8 +9,9 @@
 
 #define MAX_GPUS 64
 #define LEAST_MAPPED_BYTES (64 << 10)
-/* Freed memory stays in the pool up to this size, so that a steady run never asks the driver for more. */
-#define POOL_KEEPS_BYTES (G_GUINT64_CONSTANT (1) << 30)
+/* Freed memory stays in the pool up to this share of the card's. Mapping it anew takes ten times as long as filling it.
+ */
+#define POOL_KEEPS 0.25
 
 /* Set up on first use and kept for the life of the process, like the primary context that it belongs to. */
 typedef struct {
@@ -95,17 +96,22 @@ mc_cuda_count (void)
 }
 
 static gboolean
+keep_in_pool (cudaMemPool_t pool, guint64 bytes, GError **error)
+{
+  return mc_cuda_check (cudaMemPoolSetAttribute (pool, cudaMemPoolAttrReleaseThreshold, &bytes), error);
+}
+
+static gboolean
 set_up (State *state, int gpu, GError **error)
 {
   const struct cudaMemPoolProps pool = { .allocType = cudaMemAllocationTypePinned,
                                          .location = { .type = cudaMemLocationTypeDevice, .id = gpu } };
-  guint64 keep = POOL_KEEPS_BYTES;
-  struct cudaDeviceProp properties;
+  struct cudaDeviceProp properties = { 0 };
 
   if (!mc_cuda_check (cudaSetDevice (gpu), error) || !mc_cuda_check (cudaGetDeviceProperties (&properties, gpu), error)
       || !mc_cuda_check (cudaStreamCreateWithFlags (&state->gpu.stream, cudaStreamNonBlocking), error)
       || !mc_cuda_check (cudaMemPoolCreate (&state->pool, &pool), error)
-      || !mc_cuda_check (cudaMemPoolSetAttribute (state->pool, cudaMemPoolAttrReleaseThreshold, &keep), error)
+      || !keep_in_pool (state->pool, (guint64) (POOL_KEEPS * (double) properties.totalGlobalMem), error)
       || !mc_cuda_check (cudaEventCreateWithFlags (&state->marks[0], cudaEventDisableTiming), error)
       || !mc_cuda_check (cudaEventCreateWithFlags (&state->marks[1], cudaEventDisableTiming), error))
     return FALSE;

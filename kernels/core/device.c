@@ -1,5 +1,6 @@
 #include "kernels/config.h"
 #include "kernels/core/driver.h"
+#include "kernels/core/host_memory.h"
 
 #include <string.h>
 
@@ -44,6 +45,7 @@ gboolean
 mc_device_open (McDevice *device, const char *name, int threads, GError **error)
 {
   *device = (McDevice){ .threads = threads };
+  mc_host_keep_freed_blocks ();
   if (!mc_cpu_driver.open (device, error))
     return FALSE;
   if (parse_name (device, name, error) && (!device->is_gpu || driver_of (device)->open (device, error)))

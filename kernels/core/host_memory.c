@@ -68,6 +68,14 @@ mc_host_free_bytes (void)
   return MIN (machine, MIN (group, process));
 }
 
+/* glibc keeps twice the largest mapped block that it has seen freed. Unlike mallopt, this leaves an application's own
+ * settings in force. */
+void
+mc_host_keep_freed_blocks (void)
+{
+  g_free (g_try_malloc (MC_LEAST_HUGE_BYTES - (1 << 20)));
+}
+
 gpointer
 mc_host_use_huge_pages (gpointer block, gsize bytes)
 {

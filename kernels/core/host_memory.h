@@ -10,6 +10,9 @@
  * and `ulimit -v` leave. Linux grants far more than that, and kills whoever uses it. */
 G_GNUC_INTERNAL guint64 mc_host_free_bytes (void);
 
+/* Has malloc keep smaller blocks when they are freed, so that each slice of a run does not map its pages anew. */
+G_GNUC_INTERNAL void mc_host_keep_freed_blocks (void);
+
 /* Asks for huge pages under a block from malloc, if it is large. Gives the block, which may be NULL. */
 gpointer mc_host_use_huge_pages (gpointer block, gsize bytes);
 
