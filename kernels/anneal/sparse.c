@@ -133,16 +133,17 @@ choose_arithmetic (McEngine *engine, Builder *builder, McEngineRequest request, 
 }
 
 /* A phase lasts as long as its slowest thread. Its sites are in falling order of edges, and giving the first few a team
- * each, in a phase of their own, may shorten that. */
+ * each, in a phase of their own, may shorten that. More than `most_hubs` would widen the block, and leave room for
+ * fewer chains. */
 static guint32
-count_hubs (const McEngine *engine, const Builder *builder, guint32 first, guint32 end)
+count_hubs (const McEngine *engine, const Builder *builder, guint32 first, guint32 end, guint32 most_hubs)
 {
   const double turns = MAX (1, engine->slices / 2);
   const double most = builder->edges[builder->order[first]];
   double least = most + UPDATE_EDGES;
   guint32 hubs = 0;
 
-  for (guint32 count = 1; count <= end - first; count++) {
+  for (guint32 count = 1; count <= MIN (end - first, most_hubs); count++) {
     const double teams = (most / MC_HUB_TEAM + UPDATE_EDGES + JOINING_EDGES) * MAX (1, count * turns / FREE_WARPS);
     const double rest = first + count < end ? builder->edges[builder->order[first + count]] + UPDATE_EDGES : 0;
 
@@ -156,11 +157,14 @@ static void
 find_hubs (const McEngine *engine, Builder *builder)
 {
   const guint32 *starts = (const guint32 *) builder->colours->data;
+  guint32 widest = 0;
 
   builder->hubs = g_new0 (guint32, builder->colours->len);
+  for (guint colour = 0; colour + 1 < builder->colours->len; colour++)
+    widest = MAX (widest, starts[colour + 1] - starts[colour]);
   for (guint colour = 0; engine->device.is_gpu && engine->precision != MC_PACKED && colour + 1 < builder->colours->len;
        colour++)
-    builder->hubs[colour] = count_hubs (engine, builder, starts[colour], starts[colour + 1]);
+    builder->hubs[colour] = count_hubs (engine, builder, starts[colour], starts[colour + 1], widest / MC_HUB_TEAM + 1);
 }
 
 /* On a GPU, up to a warp of sites interleave their edges, as long as that no more than doubles them. Gives the places

@@ -153,14 +153,19 @@ def annealing() -> Iterator[Job]:
     ):
         source, spins = write_graph(graph, edges[graph], False), int(np.max(edges[graph])) + 1
         attempts = 3000 * reads * spins
+        peer, seconds = "dwave-samplers", at_rate(reads, peers.dwave_reads, scratch(graph), 3000)
+        if has_gpu():
+            # Its rate is known only for sparse graphs.
+            peer, seconds = (
+                "OpenJij's kernel†",
+                quoted((graph != "dense") * attempts / (2.1e10 if reads > 1 else 1.3e8)),
+            )
         yield Job(
             f"{reads:,} × 3,000 sweeps, {graph}, {spins:,} spins",
             f"{source} ! annealer reads={reads} sweeps=3000",
             TABLE,
-            "OpenJij's kernel†" if has_gpu() else "dwave-samplers",
-            quoted(attempts / (2.1e10 if reads > 1 else 1.3e8))
-            if has_gpu()
-            else at_rate(reads, peers.dwave_reads, scratch(graph), 3000),
+            peer,
+            seconds,
             0 if graph == "dense" else attempts * (10 + len(edges[graph]) / spins),
         )
 

@@ -100,9 +100,10 @@ def bins() -> None:
     for kind in "mode", "pair", "pattern":
         line = "{} ! bmctefused p=5 bins={} samples={{count}} ! fakesink"
         sizes = (5, 16, 37, 50, 100, 300, 1000, 4096)[: 6 if kind == "pattern" else 8]
+        least = 1e8 if has_gpu() and kind != "pattern" else 3e6
         show(
             f"bins={kind}, p=5, samples/s by N",
-            ((n, played_rate(line.format(unitary(n), kind), 0.2, 1e8 if has_gpu() else 3e6), 1) for n in sizes),
+            ((n, played_rate(line.format(unitary(n), kind), 0.2, least), 1) for n in sizes),
         )
     line = "unitarysrc modes=64 ! bmctefused p=6 bins=pattern samples={} ! histsink location=" + RESULT
     show("saved patterns/s by samples", ((f"{n:g}", n / play(line.format(n))[0], 1) for n in (1e5, 1e6, 3e6)))
