@@ -49,6 +49,7 @@ gst_mc_effort_check (GstMcEffort *effort, gpointer element, McSolverOptions *opt
   effort->method = options->method;
   if (!effort->has_reads && gst_mc_effort_may_end_early (effort))
     effort->reads = effort->time_limit > 0 ? READS_UNTIL_A_TIME : READS_UNTIL_A_TARGET;
+  options->reads = effort->reads;
 }
 
 static McWave

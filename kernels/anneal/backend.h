@@ -21,6 +21,8 @@ G_BEGIN_DECLS
 #endif
 
 #define MC_GROUP 32
+/* Those that one block of draws serves. The CPU has a quicker way for so few, in single precision. */
+#define MC_FEW_READS 4
 /* Stands for T = 0, and leaves room in a float for the energy that it multiplies. */
 #define MC_QUENCH 1e25F
 /* Single flips cannot move strongly bonded slices, so every so many sweeps end by trying all slices at once. */

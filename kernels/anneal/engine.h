@@ -9,6 +9,7 @@ typedef struct {
   McPrecision precision;
   guint32 slices;
   gboolean is_search; /* as against sampling, for which reads must be wholly independent */
+  gboolean has_few_reads;
   const McStop *stop;
 } McEngineRequest;
 

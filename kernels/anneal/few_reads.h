@@ -4,9 +4,6 @@
 
 #include "kernels/anneal/real_update.h"
 
-/* Those that one block of draws serves. */
-#define MC_FEW_READS 4
-
 /* The costs of each site's flips, which hold until it or a neighbour flips in some read. */
 typedef struct {
   float *costs; /* [read][words] */

@@ -15,6 +15,7 @@ typedef struct {
   McMethod method; /* MC_METHOD_AUTO prepares for both MC_SA and, where it pays, MC_PT */
   McPrecision precision;
   guint64 seed;
+  guint64 reads;          /* of the whole run, or 0 if that is not known */
   McCurve beta, gamma, s; /* for MC_PT, `beta` runs over the temperatures */
   guint32 slices;         /* for MC_SQA */
   guint32 temperatures;   /* for MC_PT; 0 chooses */

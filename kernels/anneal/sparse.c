@@ -112,7 +112,8 @@ choose_arithmetic (McEngine *engine, Builder *builder, McEngineRequest request, 
   const int digits = obstacle == NULL ? digits_for (most) : 0;
   /* In a small model, reads that shared their draws would have too much in common. */
   const gboolean may_share = request.is_search && engine->sites >= 2 * MC_GROUP;
-  const gboolean pays = is_light && (may_share || (engine->device.is_gpu && digits <= 6));
+  const gboolean pays =
+      is_light && (engine->device.is_gpu ? may_share || digits <= 6 : may_share && !request.has_few_reads);
   if (!mc_engine_choose (engine, survey, request.precision, obstacle, pays, error))
     return FALSE;
 

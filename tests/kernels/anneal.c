@@ -55,7 +55,8 @@ sweep_motifs (const McDevice *device, McEngine *engine)
     steps[sweep] = (McStep){ BETA, 0 };
   const McModel model = { .variables = TERMS, .terms = TERMS, .row = rows, .column = columns, .value = values };
   assert_succeeds (mc_model_survey, &model, &survey);
-  assert_succeeds (mc_engine_init, engine, device, &model, &survey, ((McEngineRequest){ MC_PACKED, 1, TRUE, NULL }));
+  assert_succeeds (mc_engine_init, engine, device, &model, &survey,
+                   ((McEngineRequest){ .precision = MC_PACKED, .slices = 1, .is_search = TRUE }));
   mc_survey_clear (&survey);
   g_assert_true (engine->shares_draws);
 

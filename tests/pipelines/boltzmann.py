@@ -41,9 +41,11 @@ def test_packed_counters_of_every_length():
 def test_a_few_reads_are_the_first_of_many():
     for isa in "baseline", "avx2", "":
         os.environ["GST_MC_ISA"] = isa
-        many = sample("isingsrc chimera=3x5 fields=true", "sweeps=50", 32)
-        for reads in 1, 4:
-            assert (sample("isingsrc chimera=3x5 fields=true", "sweeps=50", reads) == many[:reads]).all()
+        for couplings in "normal", "bimodal":
+            source = f"isingsrc chimera=3x5 fields=true couplings={couplings}"
+            many = sample(source, "sweeps=50 precision=single", 32)
+            for reads in 1, 4:
+                assert (sample(source, "sweeps=50", reads) == many[:reads]).all()
 
 
 def test_instruction_sets_agree():
