@@ -15,7 +15,7 @@ const GstMcSetting gst_mc_creator_settings[] = {
   GST_MC_SETTING ("threads", GST_MC_COUNT, GstMcCreator, threads, "0", "CPU threads; 0 uses every core",
                   .most = MC_MAX_THREADS, .is_incidental = TRUE),
   GST_MC_SETTING ("batch", GST_MC_COUNT, GstMcCreator, batch, "0",
-                  "The most rows in a buffer; 0 chooses. It changes no result", .most = G_MAXINT64,
+                  "The most rows in a buffer; 0 chooses. It changes only rounding", .most = G_MAXINT64,
                   .is_incidental = TRUE),
   GST_MC_SETTING ("shard", GST_MC_TEXT, GstMcCreator, shard_text, NULL,
                   "Does only share I/N of the work, with I from 0; auto takes it, and the local GPU, from Slurm or MPI",
