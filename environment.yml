@@ -2,8 +2,9 @@
 name: gst-montecarlo
 channels: [conda-forge, nodefaults]
 dependencies:
-  - c-compiler
-  - cxx-compiler
+  - conda-gcc-specs
+  - gcc >=16
+  - gxx
   - meson
   - ninja
   - pkg-config

@@ -2,9 +2,13 @@ project('gst-montecarlo', 'c',
   version: '0.1.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 1.0',
-  default_options: ['c_std=gnu11', 'buildtype=release', 'warning_level=2'])
+  # gnu2x is C23, by the name that Debian's meson knows.
+  default_options: ['c_std=gnu2x', 'buildtype=release', 'warning_level=2'])
 
 cc = meson.get_compiler('c')
+if cc.get_id() != 'gcc' or cc.version().version_compare('< 16')
+  error('This needs GCC 16 or later, but found', cc.get_id(), cc.version() + '. Name another compiler in CC.')
+endif
 fs = import('fs')
 top = include_directories('.')
 

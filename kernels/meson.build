@@ -73,7 +73,9 @@ nauty = dependency('nauty', method: 'pkg-config', include_type: 'system', requir
 if not nauty.found()
   nauty = cc.find_library('nauty', has_headers: 'nauty/nauty.h')
 endif
-kernel_dependencies = [glib, libm, dependency('openmp'), lapacke, blas, nauty]
+# Debian's meson does not recognise this compiler's version of OpenMP.
+openmp = declare_dependency(compile_args: '-fopenmp', link_args: '-fopenmp')
+kernel_dependencies = [glib, libm, openmp, lapacke, blas, nauty]
 
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
@@ -102,7 +104,19 @@ if nvcc.found()
     dependency('threads'), dependency('dl'), cc.find_library('rt'),
   ]
 
-  nvcc_flags = ['-x', 'cu', '-std=c++17', '-O3', '-lineinfo', '-I' + meson.project_source_root(), '-I' + meson.project_build_root(),
+  # C++20 is the newest that nvcc knows. It also refuses a GCC newer than itself, so the launchers may need an older one.
+  nvcc_flags = []
+  foreach host : ['', 'g++-15', 'g++-14', 'g++-13', 'g++-12', '/usr/bin/g++']
+    flags = ['-x', 'cu', '-std=c++20'] + (host != '' ? ['-ccbin', host] : [])
+    if run_command(nvcc, flags, '-E', '/dev/null', capture: false, check: false).returncode() == 0
+      nvcc_flags = flags
+      break
+    endif
+  endforeach
+  if nvcc_flags.length() == 0
+    error('nvcc accepts no g++ found here. Name an older one in NVCC_CCBIN, or give -Dcuda=disabled.')
+  endif
+  nvcc_flags += ['-O3', '-lineinfo', '-I' + meson.project_source_root(), '-I' + meson.project_build_root(),
     '-Xcompiler=-fPIC,-Wall,-fno-exceptions,-fno-threadsafe-statics']
   foreach flag : run_command('pkg-config', '--cflags-only-I', 'glib-2.0', check: true).stdout().split()
     nvcc_flags += ['-isystem', flag.substring(2)]

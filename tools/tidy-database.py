@@ -16,7 +16,7 @@ def main(build: Path, folder: Path) -> None:
     driver = next((entry["command"] for name, entry in by_file.items() if name.endswith("cuda_driver.c")), None)
     for source in Path("kernels").resolve().glob("*/*.cu") if driver else []:
         includes = " ".join(re.findall(r"-I\S+|-isystem ?\S+", driver or ""))
-        command = f"clang++ -x cuda --cuda-host-only -Wno-unknown-cuda-version -std=c++17 {includes} -c {source}"
+        command = f"clang++ -x cuda --cuda-host-only -Wno-unknown-cuda-version -std=c++20 {includes} -c {source}"
         by_file[str(source)] = {"directory": str(build), "file": str(source), "command": command}
     (folder / "compile_commands.json").write_text(json.dumps(list(by_file.values())))
     print("\n".join(by_file))

@@ -45,7 +45,7 @@ static const GstMcSetting settings[] = {
   GST_MC_SETTING ("target", GST_MC_TEXT, Annealer, target, NULL,
                   "An objective that counts as a success, as does any better one"),
   GST_MC_SETTINGS (Annealer, creator, gst_mc_creator_settings),
-  { 0 },
+  {},
 };
 
 static gboolean

@@ -3,10 +3,10 @@
 #include <math.h>
 
 /* Groups of reads are numbered in 32 bits. */
-#define MOST_READS 100000000000
+#define MOST_READS 100'000'000'000
 /* In place of unset reads, where something else should end the run. */
-#define READS_UNTIL_A_TARGET 1000000
-#define READS_UNTIL_A_TIME 1000000000
+#define READS_UNTIL_A_TARGET 1'000'000
+#define READS_UNTIL_A_TIME 1'000'000'000
 #define MOST_WAVE_READS (1 << 20)
 /* Long enough to repay starting and measuring a wave; or short enough to see a target soon. */
 #define WAVE_SECONDS 0.1
@@ -35,7 +35,7 @@ const GstMcSetting gst_mc_effort_settings[] = {
                   .high = 1e9),
   GST_MC_SETTING ("stop-at-target", GST_MC_FLAG, GstMcEffort, stops_at_target, "false",
                   "Ends the run with the first 32 reads among which one reaches the target"),
-  { 0 },
+  {},
 };
 
 void

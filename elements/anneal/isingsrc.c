@@ -37,7 +37,7 @@ static const GstMcSetting settings[] = {
   GST_MC_SETTING ("fields", GST_MC_FLAG, Source, chimera.fields, "false",
                   "A Chimera model also has fields, drawn like its couplings"),
   GST_MC_SEED_SETTING (Source),
-  { 0 },
+  {},
 };
 
 static gboolean

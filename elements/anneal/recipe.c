@@ -41,7 +41,7 @@ const GstMcSetting gst_mc_recipe_settings[] = {
                   "The arithmetic of the sweeps. Energies are always in double precision",
                   .choices = mc_precision_names),
   GST_MC_SEED_SETTING (GstMcRecipe),
-  { 0 },
+  {},
 };
 
 static gboolean
@@ -134,5 +134,5 @@ gst_mc_recipe_clear (GstMcRecipe *recipe)
   g_free ((gpointer) options->gamma.values);
   g_free ((gpointer) options->s.values);
   g_free ((gpointer) options->initial);
-  recipe->options = (McSolverOptions){ 0 };
+  recipe->options = (McSolverOptions){};
 }

@@ -128,7 +128,7 @@ GstStructure *
 gst_mc_read_facts (GstSample *sample)
 {
   const GstMcTable *table = table_of (sample);
-  g_auto (GstMcSchema) schema = { 0 };
+  g_auto (GstMcSchema) schema = {};
 
   if (table == NULL || gst_sample_get_caps (sample) == NULL
       || !gst_mc_schema_from_caps (&schema, gst_sample_get_caps (sample), GST_MC_ANY_KIND, NULL))

@@ -30,7 +30,7 @@ const GstMcSetting gst_mc_bins_settings[] = {
                   "With problems, several unitaries give one average, with the error from their spread, rather than a "
                   "histogram each",
                   .choices = over_names),
-  { 0 },
+  {},
 };
 
 static const char *
@@ -148,9 +148,9 @@ gst_mc_bins_kind (const GstMcSchema *histogram)
 const char *
 gst_mc_key_axis (McBinsKind kind)
 {
-  const char *const axes[MC_BINS_KINDS] = {
-    [MC_BINS_PATTERN] = "photon", [MC_BINS_PARTITION] = "group", [MC_BINS_DISTINCT] = "element"
-  };
+  const char *const axes[MC_BINS_KINDS] = { [MC_BINS_PATTERN] = "photon",
+                                            [MC_BINS_PARTITION] = "group",
+                                            [MC_BINS_DISTINCT] = "element" };
   return axes[kind];
 }
 
@@ -176,7 +176,7 @@ gboolean
 gst_mc_bins_resolve (GstMcBins *bins, const GstMcSchema *rows, McBinning *binning, GstMcSchema *histogram,
                      GError **error)
 {
-  GstMcColumn column = { 0 };
+  GstMcColumn column = {};
 
   if (gst_mc_schema_count (rows, "shared_rows"))
     return mc_fail (error, MC_ERROR_INPUT,

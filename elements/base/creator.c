@@ -20,7 +20,7 @@ const GstMcSetting gst_mc_creator_settings[] = {
   GST_MC_SETTING ("shard", GST_MC_TEXT, GstMcCreator, shard_text, NULL,
                   "Does only share I/N of the work, with I from 0; auto takes it, and the local GPU, from Slurm or MPI",
                   .is_incidental = TRUE),
-  { 0 },
+  {},
 };
 
 gboolean
@@ -44,7 +44,7 @@ static void
 summarise (GstMcCreator *creator)
 {
   const GstMcReading reading = gst_mc_meter_read (&creator->stage.run->meter);
-  g_auto (GstMcSchema) result = { 0 };
+  g_auto (GstMcSchema) result = {};
 
   gst_mc_schema_derive (&result, &creator->stage.output, GST_MC_TABLE);
   gst_mc_schema_set_count (&result, "samples", (guint64) reading.total);

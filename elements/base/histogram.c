@@ -108,7 +108,7 @@ gst_mc_adder_clear (GstMcAdder *adder)
 {
   mc_sums_free (adder->sums);
   mc_sums_free (adder->average);
-  *adder = (GstMcAdder){ 0 };
+  *adder = (GstMcAdder){};
 }
 
 GstMcHistogram
@@ -126,7 +126,7 @@ gst_mc_histogram_of (const GstMcSchema *schema, const McSums *sums, guint64 unit
     .has_counts = gst_mc_histogram_has_counts (schema),
     .is_exact = gst_mc_schema_count (schema, "exact") || units == gst_mc_histogram_population (schema),
     .is_given = is_given,
-    .given = is_given ? (McEstimate){ value->value, spread->value } : (McEstimate){ 0 },
+    .given = is_given ? (McEstimate){ value->value, spread->value } : (McEstimate){},
   };
 }
 

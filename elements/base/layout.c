@@ -34,7 +34,7 @@ void
 gst_mc_layout_clear (GstMcLayout *layout)
 {
   g_free (layout->order);
-  *layout = (GstMcLayout){ 0 };
+  *layout = (GstMcLayout){};
 }
 
 gsize

@@ -8,7 +8,7 @@
 #define GST_MC_PLUGIN_DEFINE(name, description, version, licence, ...)                                                 \
   static gboolean gst_mc_register_##name (GstPlugin *plugin)                                                           \
   {                                                                                                                    \
-    return gst_mc_register (plugin, (const GstMcInfo *const[]){ __VA_ARGS__, NULL });                                  \
+    return gst_mc_register (plugin, (const GstMcInfo *const[]) { __VA_ARGS__, NULL });                                 \
   }                                                                                                                    \
   GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, name, description, gst_mc_register_##name, version,         \
                      licence, PACKAGE, PACKAGE)

@@ -48,7 +48,7 @@ gst_mc_resume_ask (GstMcResume *resume, GstPad *srcpad)
   resume->places = g_array_new (FALSE, FALSE, sizeof (GstMcPlace));
   gst_pad_peer_query (srcpad, query);
   if (resume->places->len < count_ends (srcpad))
-    gst_mc_resume_answer (query, (GstMcPlace){ 0 }, NULL);
+    gst_mc_resume_answer (query, (GstMcPlace){}, NULL);
 }
 
 void
@@ -56,7 +56,7 @@ gst_mc_resume_clear (GstMcResume *resume)
 {
   g_clear_pointer (&resume->memo, g_variant_unref);
   g_clear_pointer (&resume->places, g_array_unref);
-  resume->from = (GstMcPlace){ 0 };
+  resume->from = (GstMcPlace){};
 }
 
 void

@@ -30,7 +30,7 @@ void
 gst_mc_schema_clear (GstMcSchema *schema)
 {
   gst_clear_structure (&schema->facts);
-  *schema = (GstMcSchema){ 0 };
+  *schema = (GstMcSchema){};
 }
 
 void

@@ -36,10 +36,12 @@ typedef struct GstMcSetting {
 
 /* Table entries. `member` is the field of the struct `type` that receives the value. */
 #define GST_MC_SETTING(name_, kind_, type, member, fallback_, blurb_, ...)                                             \
-  {                                                                                                                    \
-    .name = (name_), .kind = (kind_), .offset = offsetof (type, member), .fallback = (fallback_), .blurb = (blurb_),   \
-    __VA_ARGS__                                                                                                        \
-  }
+  { .name = (name_),                                                                                                   \
+    .kind = (kind_),                                                                                                   \
+    .offset = offsetof (type, member),                                                                                 \
+    .fallback = (fallback_),                                                                                           \
+    .blurb = (blurb_),                                                                                                 \
+    __VA_ARGS__ }
 #define GST_MC_SETTINGS(type, member, table)                                                                           \
   GST_MC_SETTING (#member, GST_MC_GROUP, type, member, NULL, NULL, .members = (table))
 #define GST_MC_SEED_SETTING(type)                                                                                      \

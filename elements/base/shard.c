@@ -21,7 +21,7 @@ rank_in_launch (void)
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (launchers); i++) {
-    GstMcShard rank = { 0 };
+    GstMcShard rank = {};
     if (read_variable (launchers[i][0], &rank.index) && read_variable (launchers[i][1], &rank.count)) {
       if (!read_variable (launchers[i][2], &rank.local))
         read_variable ("SLURM_LOCALID", &rank.local);
@@ -59,7 +59,7 @@ gst_mc_shard_parse (GstMcShard *shard, const char *text, GError **error)
 {
   g_auto (GStrv) parts = g_strsplit (text != NULL ? text : "0/1", "/", 2);
 
-  *shard = (GstMcShard){ 0 };
+  *shard = (GstMcShard){};
   if (text != NULL && g_ascii_strcasecmp (text, "auto") == 0) {
     if (!find_in_environment (shard, error))
       return FALSE;

@@ -193,7 +193,7 @@ take_event (GstPad *pad, GstObject *parent, GstEvent *event)
     gst_event_unref (event);
     return agreed;
   case GST_EVENT_CUSTOM_DOWNSTREAM:
-    if (gst_mc_progress_parse (event, &(GstMcPlace){ 0 }) != NULL)
+    if (gst_mc_progress_parse (event, &(GstMcPlace){}) != NULL)
       gst_mc_stage_drain (stage);
     break;
   case GST_EVENT_FLUSH_START:

@@ -45,7 +45,7 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *taken)
   g_autoptr (GstEvent) event = taken;
   const GstEventType type = GST_EVENT_TYPE (event);
 
-  if (gst_mc_progress_parse (event, &(GstMcPlace){ 0 }) != NULL)
+  if (gst_mc_progress_parse (event, &(GstMcPlace){}) != NULL)
     return TRUE;
   if (type == GST_EVENT_CAPS)
     return negotiate (viewer, event);

@@ -20,7 +20,7 @@ static const GstMcSetting settings[] = {
   GST_MC_SETTING ("optimize", GST_MC_FLAG, Compiler, optimize, "true",
                   "Runs a program that reaches REDUCE as bmctefused, which is faster"),
   GST_MC_SETTINGS (Compiler, passed_on, gst_mc_fused_settings),
-  { 0 },
+  {},
 };
 
 /* histsink does the normalising. */

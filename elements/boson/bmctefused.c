@@ -9,7 +9,7 @@ const GstMcSetting gst_mc_fused_settings[] = {
   GST_MC_SETTINGS (GstMcFused, sampler, gst_mc_bmcte_settings),
   GST_MC_WEIGHT_SETTING (GstMcFused),
   GST_MC_SETTINGS (GstMcFused, bins, gst_mc_bins_settings),
-  { 0 },
+  {},
 };
 
 static gboolean

@@ -10,7 +10,7 @@ typedef struct {
   int weight;
 } Weigher;
 
-static const GstMcSetting settings[] = { GST_MC_WEIGHT_SETTING (Weigher), { 0 } };
+static const GstMcSetting settings[] = { GST_MC_WEIGHT_SETTING (Weigher), {} };
 
 static gboolean
 describe (gpointer element, GstMcSchema *schema, GError **error)

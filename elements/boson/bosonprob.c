@@ -12,7 +12,7 @@ typedef struct {
   double visibility;
 } Scorer;
 
-static const GstMcSetting settings[] = { GST_MC_VISIBILITY_SETTING (Scorer, visibility), { 0 } };
+static const GstMcSetting settings[] = { GST_MC_VISIBILITY_SETTING (Scorer, visibility), {} };
 
 static gboolean
 describe (gpointer element, GstMcSchema *schema, GError **error)

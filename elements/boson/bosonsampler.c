@@ -34,7 +34,7 @@ static const GstMcSetting settings[] = {
   GST_MC_SETTING ("max-attempts", GST_MC_COUNT, Sampler, max_attempts, "1e7",
                   "It is an error if postselect and min-detected keep none of the first so many shots", .least = 1,
                   .most = G_MAXINT64),
-  { 0 },
+  {},
 };
 
 static gboolean
@@ -108,7 +108,7 @@ prepare (gpointer element, GstBuffer *problem, GError **error)
   Sampler *self = element;
   const int modes = (int) gst_mc_schema_count (&self->sampler.emitter.creator.stage.input, "modes");
 
-  self->odds = (McOdds){ 0 };
+  self->odds = (McOdds){};
   self->sampler.emitter.creator.stage.cost =
       mc_sampler_selects (&self->experiment)
           ? G_MAXDOUBLE

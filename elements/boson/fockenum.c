@@ -19,7 +19,7 @@ typedef struct {
 static const GstMcSetting settings[] = {
   GST_MC_PHOTON_SETTINGS (MC_FOCK_MAX_PHOTONS),
   GST_MC_SETTINGS (GstMcEmitter, creator, gst_mc_creator_settings),
-  { 0 },
+  {},
 };
 
 static gboolean

@@ -11,7 +11,7 @@ static const GstMcSetting settings[] = {
   GST_MC_ARRAY_LOCATION_SETTING ("A .npy, HDF5, MatrixMarket or text file of one matrix or a stack of them"),
   GST_MC_DATASET_SETTING,
   GST_MC_SETTINGS (GstMcArraySource, creator, gst_mc_creator_settings),
-  { 0 },
+  {},
 };
 
 static gboolean

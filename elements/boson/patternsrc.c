@@ -26,7 +26,7 @@ static const GstMcSetting settings[] = {
                   "What a row of the file lists: the photons in each mode, or each photon's mode",
                   .choices = layout_names),
   GST_MC_SETTINGS (GstMcEmitter, creator, gst_mc_creator_settings),
-  { 0 },
+  {},
 };
 
 static gboolean

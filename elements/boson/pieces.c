@@ -30,7 +30,7 @@ sum_one (GstMcStage *stage, const GstMcTable *table, gsize row, McMatrices matri
   if (row == 0)
     gst_mc_resume_recall (&stage->resume, gst_mc_place_of (table), "permanent", &progress, sizeof progress);
   while (progress.next < end) {
-    double parts[2] = { 0 };
+    double parts[2] = {};
 
     gst_mc_stage_advance (stage, gst_mc_table_problem_index (table),
                           (double) (table->first + row) + (double) (progress.next - begin) / (double) (end - begin));

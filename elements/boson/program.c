@@ -100,7 +100,7 @@ gst_mc_program_parse (GstMcProgram *program, const char *text, GError **error)
   g_autoptr (GMatchInfo) match = NULL;
   Reader reader = { program, names, SET (UNITARY) | SET (PHOTONS) };
 
-  *program = (GstMcProgram){ 0 };
+  *program = (GstMcProgram){};
   for (int value = UNITARY; value < VALUES; value++)
     g_hash_table_insert (names, g_strdup (values[value].name), GINT_TO_POINTER (value + 1));
   g_regex_match (regex, valid, 0, &match);

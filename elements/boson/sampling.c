@@ -6,13 +6,13 @@ const GstMcSetting gst_mc_sampler_settings[] = {
                   .may_be_endless = TRUE),
   GST_MC_SEED_SETTING (GstMcSampler),
   GST_MC_SETTINGS (GstMcEmitter, creator, gst_mc_creator_settings),
-  { 0 },
+  {},
 };
 
 const GstMcSetting gst_mc_bmcte_settings[] = {
   GST_MC_PHOTON_SETTINGS (MC_BMCTE_MAX_PHOTONS),
   GST_MC_SETTINGS (GstMcSampler, emitter, gst_mc_sampler_settings),
-  { 0 },
+  {},
 };
 
 gboolean

@@ -34,7 +34,7 @@ static const GstMcSetting settings[] = {
                   "Swaps inputs and outputs, for a file that holds U[in, out]"),
   GST_MC_SETTING ("lossy", GST_MC_FLAG, Source, lossy, "false",
                   "The file's matrix loses photons, and is not to be made unitary"),
-  { 0 },
+  {},
 };
 
 static gboolean

@@ -27,7 +27,7 @@ static const GstMcSetting settings[] = {
                   "enumerate walks every set; orbits takes one from each affine orbit, for a whole census, on the CPU",
                   .choices = method_names),
   GST_MC_SETTINGS (Census, creator, gst_mc_creator_settings),
-  { 0 },
+  {},
 };
 
 static gboolean
@@ -114,7 +114,7 @@ work_ahead (gpointer element, guint64 first G_GNUC_UNUSED, guint64 *ready G_GNUC
     gst_mc_stage_advance (stage, 0, mc_orbits_share (self->orbits, self->range.subsets) * (double) self->creator.units);
     if (!mc_orbits_grow (&self->device, self->range.subsets.dims, self->orbits, &stage->stop, error))
       return FALSE;
-    gst_mc_stage_report_progress (stage, (GstMcPlace){ 0 },
+    gst_mc_stage_report_progress (stage, (GstMcPlace){},
                                   gst_mc_memo_new ("orbits", self->orbits->data, self->orbits->len * sizeof (McOrbit)));
   }
   return TRUE;

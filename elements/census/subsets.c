@@ -9,7 +9,7 @@ const GstMcSetting gst_mc_range_settings[] = {
                   .most = G_MAXINT64),
   GST_MC_SETTING ("end", GST_MC_COUNT, GstMcRange, end, "9223372036854775807",
                   "One more than the number of the last set; unset, all are taken", .most = G_MAXINT64),
-  { 0 },
+  {},
 };
 
 gboolean

@@ -15,7 +15,7 @@ typedef struct {
 static const GstMcSetting settings[] = {
   GST_MC_SETTINGS (Source, range, gst_mc_range_settings),
   GST_MC_SETTINGS (Source, creator, gst_mc_creator_settings),
-  { 0 },
+  {},
 };
 
 static gboolean

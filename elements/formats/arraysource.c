@@ -47,7 +47,7 @@ open_fed (GstMcArraySource *source, gboolean is_vector, GError **error)
 {
   const GstStructure *form = source->caps != NULL ? gst_caps_get_structure (source->caps, 0) : NULL;
   const char *type = form != NULL ? gst_structure_get_string (form, "type") : NULL;
-  guint64 shape[MOST_AXES] = { 0 };
+  guint64 shape[MOST_AXES] = {};
   const int rank = type != NULL ? read_shape (gst_structure_get_value (form, "shape"), shape) : -1;
 
   if (rank < 0) {

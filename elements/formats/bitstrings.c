@@ -42,7 +42,7 @@ parse_line (const GstMcTextReader *reader, int qubits, guint64 *index, GError **
 static gboolean
 parse (char *text, int qubits, GArray *indices, GError **error)
 {
-  g_auto (GstMcTextReader) reader = { 0 };
+  g_auto (GstMcTextReader) reader = {};
 
   gst_mc_text_reader_begin (&reader, gst_mc_text_blank (text, "\t"));
   while (gst_mc_text_reader_split (&reader)) {

@@ -77,8 +77,8 @@ parse_gate (Parser *parser, const char *name, GError **error)
   const McGateType *type = mc_gate_type_find (name);
   const guint64 controls = parser->used;
   const int given = (int) parser->reader.cells->len - (int) parser->next;
-  guint64 qubits[MC_MOST_GATE_QUBITS] = { 0 };
-  double angles[MC_MOST_GATE_ANGLES] = { 0 };
+  guint64 qubits[MC_MOST_GATE_QUBITS] = {};
+  double angles[MC_MOST_GATE_ANGLES] = {};
 
   if (type == NULL)
     return mc_fail (error, MC_ERROR_INPUT, "line %d: '%.40s' is not a gate", parser->reader.line, name);

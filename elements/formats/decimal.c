@@ -5,7 +5,7 @@
 #include <float.h>
 #include <math.h>
 
-G_STATIC_ASSERT (LDBL_MANT_DIG >= 64);
+static_assert (LDBL_MANT_DIG >= 64);
 
 #define MOST_DIGITS 19
 #define MOST_EXACT_POWER 27
@@ -83,7 +83,7 @@ round_digits (double size, int digits, int *power)
 char *
 gst_mc_decimal_write (char *text, double value, int digits)
 {
-  char figures[DBL_DECIMAL_DIG] = { 0 };
+  char figures[DBL_DECIMAL_DIG] = {};
   int power = 0;
   guint64 whole = isnormal (value) ? round_digits (fabs (value), digits, &power) : 0;
 

@@ -52,9 +52,9 @@ create (const GstMcH5Array *array, gsize values, gboolean whole)
   g_auto (GstMcH5Id) links = H5Pcreate (H5P_LINK_CREATE);
   g_auto (GstMcH5Id) layout = H5Pcreate (H5P_DATASET_CREATE);
   g_auto (GstMcH5Id) access = H5Pcreate (H5P_DATASET_ACCESS);
-  hsize_t extent[GST_MC_MAX_AXES] = { 0 };
-  hsize_t limit[GST_MC_MAX_AXES] = { 0 };
-  hsize_t chunk[GST_MC_MAX_AXES] = { 0 };
+  hsize_t extent[GST_MC_MAX_AXES] = {};
+  hsize_t limit[GST_MC_MAX_AXES] = {};
+  hsize_t chunk[GST_MC_MAX_AXES] = {};
 
   extent_for (&array->shape, values, extent);
   for (int axis = 0; axis < rank; axis++) {
@@ -97,8 +97,8 @@ static herr_t
 write_values (GstMcH5Array *array, const guint8 *values, gsize count, gboolean last)
 {
   const int rank = gst_mc_column_rank (&array->shape);
-  hsize_t start[GST_MC_MAX_AXES] = { 0 };
-  hsize_t size[GST_MC_MAX_AXES] = { 0 };
+  hsize_t start[GST_MC_MAX_AXES] = {};
+  hsize_t size[GST_MC_MAX_AXES] = {};
 
   extent_for (&array->shape, array->written + count, size);
   if (array->dataset < 0)
@@ -185,8 +185,8 @@ copy_values (GstMcH5Array *array, hid_t earlier, gsize count, const McStop *stop
   g_auto (GstMcH5Id) dataset = count > 0 ? H5Dopen2 (earlier, array->shape.name, H5P_DEFAULT) : H5I_INVALID_HID;
   g_auto (GstMcH5Id) type = gst_mc_h5_type (array->shape.type);
   g_autofree gpointer values = g_malloc0 (MIN (COPIED_BYTES, count * mc_type_size (array->shape.type)));
-  hsize_t start[GST_MC_MAX_AXES] = { 0 };
-  hsize_t size[GST_MC_MAX_AXES] = { 0 };
+  hsize_t start[GST_MC_MAX_AXES] = {};
+  hsize_t size[GST_MC_MAX_AXES] = {};
 
   for (GstMcH5Array read = { .shape = array->shape }; read.written < count;) {
     const gsize some =
@@ -209,7 +209,7 @@ gst_mc_h5_array_restore (hid_t file, GVariant *saved, hid_t earlier, const McSto
   g_autoptr (GVariant) axes = NULL;
   g_autoptr (GVariant) waiting = NULL;
   g_autofree const char **texts = NULL;
-  GstMcColumn shape = { 0 };
+  GstMcColumn shape = {};
   gboolean compressed = FALSE;
   guint64 written = 0;
   guint64 checksum = 0;
@@ -241,7 +241,7 @@ gst_mc_h5_array_restore (hid_t file, GVariant *saved, hid_t earlier, const McSto
 gboolean
 gst_mc_h5_array_end (GstMcH5Array *array, GError **error)
 {
-  hsize_t extent[GST_MC_MAX_AXES] = { 0 };
+  hsize_t extent[GST_MC_MAX_AXES] = {};
 
   if (!write_waiting (array, TRUE, error))
     return FALSE;

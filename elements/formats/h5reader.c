@@ -140,7 +140,7 @@ gst_mc_h5_open_matrices (GstMcMatrixFile *file, const char *dataset, GError **er
   g_auto (GstMcH5Lock) lock = gst_mc_h5_lock ();
 
   Source *source = g_new0 (Source, 1);
-  hsize_t extent[H5S_MAX_RANK] = { 0 };
+  hsize_t extent[H5S_MAX_RANK] = {};
 
   file->source = source;
   file->close = close_source;

@@ -74,7 +74,7 @@ add_column (hid_t group, const char *name, const H5L_info_t *link G_GNUC_UNUSED,
   g_auto (GstMcH5Id) dataset = H5Dopen2 (group, name, H5P_DEFAULT);
   g_auto (GstMcH5Id) space = H5Dget_space (dataset);
   GstMcColumn column = { .name = g_intern_string (name), .type = type_of (dataset) };
-  hsize_t extent[H5S_MAX_RANK] = { 0 };
+  hsize_t extent[H5S_MAX_RANK] = {};
   const int rank = H5Sget_simple_extent_dims (space, extent, NULL) - listing->leading_axes;
 
   gboolean usable = column.type < listing->types && rank >= 0 && rank <= GST_MC_MAX_AXES - 2
@@ -206,7 +206,7 @@ gst_mc_h5_result_read_all (const GstMcH5Result *result, const char *path, McType
   g_auto (GstMcH5Id) in_memory = gst_mc_h5_type (type);
   const gboolean is_stacked = problem >= 0 && result->problem_axes > 0;
   const hsize_t start[H5S_MAX_RANK] = { is_stacked ? problem : 0 };
-  hsize_t size[H5S_MAX_RANK] = { 0 };
+  hsize_t size[H5S_MAX_RANK] = {};
   const int rank = H5Sget_simple_extent_dims (space, size, NULL);
   gsize found = rank >= 0;
 

@@ -272,7 +272,7 @@ mark_plot (const GstMcH5Writer *writer)
 {
   const GstMcH5Array *signal =
       writer->plot != NULL ? find_array (writer, path_of (writer->plot, writer->signal)) : NULL;
-  const char *axes[GST_MC_MAX_AXES] = { 0 };
+  const char *axes[GST_MC_MAX_AXES] = {};
 
   if (signal == NULL)
     return 0;

@@ -30,7 +30,7 @@ note_failure (hid_t stack, void *data G_GNUC_UNUSED)
 GstMcH5Lock
 gst_mc_h5_lock (void)
 {
-  GstMcH5Lock lock = { 0 };
+  GstMcH5Lock lock = {};
 
   g_mutex_lock (&mutex);
   /* A file that could not be closed, on a full disk, would crash HDF5's own exit handler. */
@@ -128,12 +128,11 @@ gst_mc_h5_complex_type (hid_t part, const char *real, const char *imaginary)
 hid_t
 gst_mc_h5_type (McType type)
 {
-  const hid_t plain[MC_TYPES] = {
-    [MC_INT8] = H5T_NATIVE_INT8,        [MC_INT16] = H5T_NATIVE_INT16,    [MC_INT32] = H5T_NATIVE_INT32,
-    [MC_UINT32] = H5T_NATIVE_UINT32,    [MC_FLOAT32] = H5T_NATIVE_FLOAT,  [MC_INT64] = H5T_NATIVE_INT64,
-    [MC_UINT64] = H5T_NATIVE_UINT64,    [MC_FLOAT64] = H5T_NATIVE_DOUBLE, [MC_COMPLEX64] = H5T_NATIVE_FLOAT,
-    [MC_COMPLEX128] = H5T_NATIVE_DOUBLE
-  };
+  const hid_t plain[MC_TYPES] = { [MC_INT8] = H5T_NATIVE_INT8,       [MC_INT16] = H5T_NATIVE_INT16,
+                                  [MC_INT32] = H5T_NATIVE_INT32,     [MC_UINT32] = H5T_NATIVE_UINT32,
+                                  [MC_FLOAT32] = H5T_NATIVE_FLOAT,   [MC_INT64] = H5T_NATIVE_INT64,
+                                  [MC_UINT64] = H5T_NATIVE_UINT64,   [MC_FLOAT64] = H5T_NATIVE_DOUBLE,
+                                  [MC_COMPLEX64] = H5T_NATIVE_FLOAT, [MC_COMPLEX128] = H5T_NATIVE_DOUBLE };
 
   if (type == MC_TEXT) {
     const hid_t text = H5Tcopy (H5T_C_S1);

@@ -132,7 +132,7 @@ read_entries (Market *market, GstMcTextReader *reader, GError **error)
 gboolean
 gst_mc_market_read (char *text, const GstMcMarketTaker *taker, GError **error)
 {
-  g_auto (GstMcTextReader) reader = { 0 };
+  g_auto (GstMcTextReader) reader = {};
   Market market = { .listed = TRUE, .parts = -1, .taker = taker };
 
   return read_banner (&market, text, error) && gst_mc_text_reader_open (&reader, text, error)

@@ -84,7 +84,7 @@ gst_mc_read_market_model (GstMcModelFile *file, char *text, GError **error)
     const guint64 pair = next->key >> 1;
     const gint32 row = (gint32) (pair >> 31);
     const gint32 column = (gint32) (pair & G_MAXINT32);
-    double halves[2] = { 0 };
+    double halves[2] = {};
 
     for (; left > 0 && next->key >> 1 == pair; next++, left--)
       halves[next->key & 1] += next->value;

@@ -10,7 +10,7 @@
 void
 gst_mc_model_file_init (GstMcModelFile *file, int kind, const McStop *stop)
 {
-  G_STATIC_ASSERT (sizeof (char *) == sizeof (gint64));
+  static_assert (sizeof (char *) == sizeof (gint64));
   *file = (GstMcModelFile){ .kind = kind,
                             .row = g_array_new (FALSE, FALSE, sizeof (gint32)),
                             .column = g_array_new (FALSE, FALSE, sizeof (gint32)),

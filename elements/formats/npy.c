@@ -160,7 +160,7 @@ parse_header (GstMcMatrixFile *file, const char *header, GError **error)
   g_autofree char *order = header_field (header, "fortran_order", "(True|False)");
   g_autofree char *shape = header_field (header, "shape", "\\(([0-9L, ]*?),? *\\)");
   Array *array = file->source;
-  guint64 lengths[3] = { 0 };
+  guint64 lengths[3] = {};
 
   if (type == NULL || order == NULL || shape == NULL)
     return mc_fail (error, MC_ERROR_INPUT, "the .npy header is damaged");

@@ -152,7 +152,7 @@ static gboolean
 read_text (GstMcPatterns *patterns, const char *location, GError **error)
 {
   g_autofree char *text = gst_mc_read_text (location, error);
-  g_auto (GstMcTextReader) reader = { 0 };
+  g_auto (GstMcTextReader) reader = {};
   Layout layout;
 
   if (text == NULL || !gst_mc_text_reader_open (&reader, text, error)

@@ -10,7 +10,7 @@ static GStrv
 find_files (const char *pattern, GError **error)
 {
   g_autofree char *starred = gst_mc_name_with (pattern, "*");
-  glob_t found = { 0 };
+  glob_t found = {};
 
   if (g_file_test (pattern, G_FILE_TEST_EXISTS) || strpbrk (starred, "*?[") == NULL)
     return g_strdupv ((char *[]){ (char *) pattern, NULL });
@@ -73,8 +73,8 @@ enter (GstMcShardFiles *shards, const char *name, const GstMcSchema *own, gboole
 static gboolean
 add_file (GstMcShardFiles *shards, const char *const *names, guint which, GError **error)
 {
-  g_auto (GstMcSchema) own = { 0 };
-  g_auto (GstMcSchema) problem = { 0 };
+  g_auto (GstMcSchema) own = {};
+  g_auto (GstMcSchema) problem = {};
   g_autoptr (GstMcH5Result) result = gst_mc_h5_result_open (names[which], shards->kind, &own, &problem, error);
 
   if (result == NULL)
@@ -148,7 +148,7 @@ const GstMcH5Result *
 gst_mc_shard_files_get (GstMcShardFiles *shards, guint index, GError **error)
 {
   const GstMcShardFile *file = &g_array_index (shards->files, GstMcShardFile, index);
-  g_auto (GstMcSchema) own = { 0 };
+  g_auto (GstMcSchema) own = {};
 
   if (shards->open != NULL && shards->open_index == index)
     return shards->open;

@@ -17,8 +17,8 @@ check_indices (const char *location, const GstMcSchema *table, int qubits, const
 GArray *
 gst_mc_shots_read (const char *location, int qubits, GError **error)
 {
-  g_auto (GstMcSchema) table = { 0 };
-  g_auto (GstMcSchema) problem = { 0 };
+  g_auto (GstMcSchema) table = {};
+  g_auto (GstMcSchema) problem = {};
   g_autoptr (GstMcH5Result) result = gst_mc_h5_result_open (location, GST_MC_TABLE, &table, &problem, error);
   gsize count = 0;
   g_autofree guint64 *indices =

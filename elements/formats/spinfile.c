@@ -81,8 +81,8 @@ check_names (const Spins *spins, const GstMcTextReader *reader, GError **error)
 static gboolean
 check_labels (const Spins *spins, const char *location, GError **error)
 {
-  GstMcSchema table = { 0 };
-  GstMcSchema problem = { 0 };
+  GstMcSchema table = {};
+  GstMcSchema problem = {};
   GstMcH5Result *result = gst_mc_h5_result_open (location, GST_MC_TABLE, &table, &problem, NULL);
   const GstMcColumn *stored = result != NULL ? gst_mc_schema_find (&problem, "labels") : NULL;
   const gsize bytes = gst_mc_column_bytes (spins->column);
@@ -103,7 +103,7 @@ static gboolean
 read_text (const Spins *spins, const char *location, GError **error)
 {
   g_autofree char *text = gst_mc_read_text (location, error);
-  g_auto (GstMcTextReader) reader = { 0 };
+  g_auto (GstMcTextReader) reader = {};
 
   if (text == NULL || !gst_mc_text_reader_open (&reader, text, error) || !check_names (spins, &reader, error))
     return FALSE;

@@ -54,7 +54,7 @@ append_row (GArray *entries, const Columns *columns, const GArray *numbers)
 gboolean
 gst_mc_text_open_matrices (GstMcMatrixFile *file, char *text, GError **error)
 {
-  g_auto (GstMcTextReader) reader = { 0 };
+  g_auto (GstMcTextReader) reader = {};
   g_auto (Columns) columns = { FALSE, g_array_new (FALSE, FALSE, sizeof (guint)),
                                g_array_new (FALSE, FALSE, sizeof (guint)) };
   g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (McComplex));

@@ -87,8 +87,8 @@ parse_number (GstMcTextReader *reader, const char *cell, McComplex *number)
 gboolean
 gst_mc_text_is_number (const char *cell)
 {
-  GstMcTextReader scratch = { 0 };
-  return parse_number (&scratch, cell, &(McComplex){ 0 });
+  GstMcTextReader scratch = {};
+  return parse_number (&scratch, cell, &(McComplex){});
 }
 
 static inline gboolean
@@ -103,7 +103,7 @@ gboolean
 gst_mc_text_reader_real (GstMcTextReader *reader, guint place, double *real, GError **error)
 {
   const char *cell = reader->cells->pdata[reader->labelled + place];
-  McComplex number = { 0 };
+  McComplex number = {};
 
   if (!read_cell (reader, cell, &number, error))
     return FALSE;

@@ -79,7 +79,7 @@ gst_mc_captions_clear (GstMcCaptions *captions)
   g_free (captions->x_name);
   g_free (captions->y_name);
   g_free (captions->colour_name);
-  *captions = (GstMcCaptions){ 0 };
+  *captions = (GstMcCaptions){};
 }
 
 /* Each part ends in a separator. */

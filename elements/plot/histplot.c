@@ -26,7 +26,7 @@ static const GstMcSetting settings[] = {
   GST_MC_SETTING ("y-label", GST_MC_TEXT, Plotter, y_name, NULL, "The name of the vertical axis, likewise"),
   GST_MC_SETTING ("log", GST_MC_FLAG, Plotter, is_log, "false", "Puts heights or colours on a logarithmic scale"),
   GST_MC_LIVE_SETTING,
-  { 0 },
+  {},
 };
 
 /* RGB, which both pngenc and jpegenc take. Its rows are padded to 4 bytes. */
@@ -59,7 +59,7 @@ show (gpointer element, const GstMcView *view, GError **error)
   const Plotter *self = element;
   const GstMcChart chart = { &self->viewer.input, &view->histogram, &self->captions, self->is_log };
   g_autofree char *status = gst_mc_captions_status (chart.schema, view);
-  g_auto (GstMcFigure) figure = { 0 };
+  g_auto (GstMcFigure) figure = {};
 
   gst_mc_figure_init (&figure, (int) self->width, (int) self->height);
   gst_mc_figure_head (&figure, self->captions.title, status);
@@ -100,7 +100,7 @@ check_one_frame_in_file (const GstMcViewer *viewer, GError **error)
 {
   const guint64 problems = gst_mc_schema_count (&viewer->input, "problems");
   const char *advice = "but an image file holds one; put multifilesink location=frame-%d.png in place of filesink";
-  Search search = { 0 };
+  Search search = {};
 
   if (!find_still_file (viewer->srcpad, &search))
     return TRUE;

@@ -97,7 +97,7 @@ x_of (const Places *places, gsize bin)
 static Places
 places_of (const GstMcChart *chart)
 {
-  g_auto (GstMcLayout) layout = { 0 };
+  g_auto (GstMcLayout) layout = {};
 
   if (gst_mc_bins_kind (chart->schema) != MC_BINS_LINEAR)
     return (Places){ chart, key_column (chart), chart->histogram->sums->bins, -0.5, 1 };

@@ -17,7 +17,7 @@ const GstMcSetting gst_mc_integrand_settings[] = {
                   "Stops once the standard error is no more than this; 0 never does", .high = G_MAXDOUBLE),
   GST_MC_SETTING ("relative-tolerance", GST_MC_REAL, GstMcIntegrand, relative_tolerance, "0",
                   "Stops once the standard error is no more than this share of the integral; 0 never does", .high = 1),
-  { 0 },
+  {},
 };
 
 static GArray *
@@ -181,7 +181,7 @@ begin (GstMcIntegrand *integrand, const GstMcTable *table, GError **error)
 {
   McIntegralTotals earlier;
   mc_integral_clear (&integrand->integral);
-  integrand->handed_over = (McMoments){ 0 };
+  integrand->handed_over = (McMoments){};
   integrand->counted = 0;
   if (!mc_integral_init (&integrand->integral, &table->device, &integrand->program, integrand->box,
                          &integrand->generator, error))

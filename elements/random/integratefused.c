@@ -20,7 +20,7 @@ static const GstMcSetting settings[] = {
   GST_MC_SETTINGS (Integrator, points, gst_mc_points_settings),
   GST_MC_SCRAMBLE_SETTING (Integrator, "true"),
   GST_MC_SETTINGS (Integrator, creator, gst_mc_creator_settings),
-  { 0 },
+  {},
 };
 
 static gboolean

@@ -12,7 +12,7 @@ typedef struct {
   GstMcIntegrand integrand;
 } Integrator;
 
-static const GstMcSetting settings[] = { GST_MC_SETTINGS (Integrator, integrand, gst_mc_integrand_settings), { 0 } };
+static const GstMcSetting settings[] = { GST_MC_SETTINGS (Integrator, integrand, gst_mc_integrand_settings), {} };
 
 static gboolean
 start (gpointer element, GError **error)

@@ -30,7 +30,7 @@ const GstMcSetting gst_mc_points_settings[] = {
                   .least = 2, .most = MC_MAX_BASE),
   GST_MC_SETTING ("state", GST_MC_TEXT, GstMcPoints, state, NULL,
                   "In place of a seed: one word for lcg or lfg, two for taus, or four for hybrid with the lcg's last"),
-  { 0 },
+  {},
 };
 
 static gboolean

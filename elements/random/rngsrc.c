@@ -16,7 +16,7 @@ static const GstMcSetting settings[] = {
   GST_MC_SETTINGS (Source, points, gst_mc_points_settings),
   GST_MC_SCRAMBLE_SETTING (Source, "false"),
   GST_MC_SETTINGS (Source, creator, gst_mc_creator_settings),
-  { 0 },
+  {},
 };
 
 static gboolean

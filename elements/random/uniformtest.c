@@ -20,7 +20,7 @@ typedef struct {
 static const GstMcSetting settings[] = {
   GST_MC_SETTING ("num-bins", GST_MC_COUNT, Tester, bins, "100", "The number of equal intervals between 0 and 1",
                   .least = 2, .most = 1 << 22),
-  { 0 },
+  {},
 };
 
 static gsize

@@ -27,7 +27,7 @@ write_sealed (const GstMcCheckpoint *checkpoint, const GstMcSpool *beside, GVari
 {
   g_autofree char *seal = gst_mc_digest (g_variant_get_data (contents), g_variant_get_size (contents));
   g_autoptr (GVariant) sealed = g_variant_ref_sink (g_variant_new ("(vs)", contents, seal));
-  g_auto (GstMcSpool) spool = { 0 };
+  g_auto (GstMcSpool) spool = {};
 
   return gst_mc_spool_open (&spool, checkpoint->path, error)
          && gst_mc_spool_fill (&spool, beside, g_variant_get_data (sealed), g_variant_get_size (sealed), error)

@@ -24,7 +24,7 @@ static const GstMcSetting settings[] = {
   GST_MC_SETTING ("columns", GST_MC_TEXT, TableSink, names, NULL,
                   "The columns to write, as in modes,weight; unset, all"),
   GST_MC_LAYOUT_SETTING (TableSink),
-  { 0 },
+  {},
 };
 
 static gboolean
@@ -117,7 +117,7 @@ process (gpointer element, GstMcTable *table, GError **error)
   TableSink *self = element;
   GstMcOutput *output = &self->sink.output;
   const gsize rows_per_problem = gst_mc_schema_count (&self->sink.schema, "samples_per_problem");
-  gconstpointer values[GST_MC_MAX_COLUMNS] = { 0 };
+  gconstpointer values[GST_MC_MAX_COLUMNS] = {};
 
   if (has_state (&self->kept))
     return gst_mc_state_write (&self->sink, table, error);

@@ -19,7 +19,7 @@ static const GstMcSetting settings[] = {
                   "A file from h5sink, or those of all shards, as in part-*.h5", .names_file = TRUE,
                   .is_required = TRUE),
   GST_MC_SETTINGS (Source, creator, gst_mc_creator_settings),
-  { 0 },
+  {},
 };
 
 static gboolean

@@ -6,7 +6,7 @@
 #include "elements/base/viewer.h"
 #include "elements/results/elements.h"
 
-static const GstMcSetting settings[] = { GST_MC_LIVE_SETTING, { 0 } };
+static const GstMcSetting settings[] = { GST_MC_LIVE_SETTING, {} };
 
 /* The columns of some rows: labels, and then results. Gives their number, and fills the labels. */
 static int
@@ -24,9 +24,9 @@ show (gpointer element, const GstMcView *view, GError **error G_GNUC_UNUSED)
 {
   const GstMcHistogram *histogram = &view->histogram;
   GstBuffer *buffer = gst_mc_table_new (mc_device_host (), view->problem, view->first, view->units);
-  g_auto (GstMcLayout) layout = { 0 };
+  g_auto (GstMcLayout) layout = {};
   GstMcColumn columns[2 + GST_MC_RESULTS];
-  gpointer values[2 + GST_MC_RESULTS] = { 0 };
+  gpointer values[2 + GST_MC_RESULTS] = {};
 
   gst_mc_layout_init (&layout, &((GstMcViewer *) element)->input, histogram->sums);
   const int count = lay_out (&layout, layout.shown, histogram->has_counts, columns, values);
@@ -48,10 +48,10 @@ static gboolean
 describe (gpointer element, GstMcSchema *histogram, GError **error)
 {
   GstMcViewer *self = element;
-  g_auto (GstMcSchema) table = { 0 };
-  g_auto (GstMcLayout) layout = { 0 };
-  const McSums nothing = { 0 };
-  gpointer labels[2] = { 0 };
+  g_auto (GstMcSchema) table = {};
+  g_auto (GstMcLayout) layout = {};
+  const McSums nothing = {};
+  gpointer labels[2] = {};
 
   /* Our sinks take a row for a sample. */
   if (gst_mc_load_ask (self->srcpad, mc_device_host ()).reports)

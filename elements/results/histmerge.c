@@ -19,7 +19,7 @@ static const GstMcSetting settings[] = {
   GST_MC_SETTING ("location", GST_MC_TEXT, Merger, location, NULL,
                   "The shards' files from histsink, as in part-*.h5; it must be set", .names_file = TRUE,
                   .is_required = TRUE),
-  { 0 },
+  {},
 };
 
 static gboolean
@@ -55,7 +55,7 @@ add_up (Merger *self, GError **error)
 
   g_clear_pointer (&self->sums, g_ptr_array_unref);
   self->sums = g_ptr_array_new_with_free_func ((GDestroyNotify) mc_sums_free);
-  self->integral = (McIntegralTotals){ 0 };
+  self->integral = (McIntegralTotals){};
   for (guint i = 0; i < self->shards.files->len; i++) {
     const GstMcH5Result *file = gst_mc_shard_files_get (&self->shards, i, error);
 

@@ -12,7 +12,7 @@ typedef struct {
   GstMcBins bins;
 } Reducer;
 
-static const GstMcSetting settings[] = { GST_MC_SETTINGS (Reducer, bins, gst_mc_bins_settings), { 0 } };
+static const GstMcSetting settings[] = { GST_MC_SETTINGS (Reducer, bins, gst_mc_bins_settings), {} };
 
 static gboolean
 describe (gpointer element, GstMcSchema *schema G_GNUC_UNUSED, GError **error)
@@ -40,7 +40,7 @@ process (gpointer element, GstMcTable *table, GError **error)
 {
   const Reducer *self = element;
   const gboolean repeated = self->stage.reducer->binning.repeated;
-  g_auto (McScratch) joined = { 0 };
+  g_auto (McScratch) joined = {};
 
   if (self->bins.count > 1 && !join_columns (&self->bins, table, &joined, error))
     return FALSE;

@@ -21,7 +21,7 @@ typedef struct {
   guint64 written;
 } HistogramSink;
 
-static const GstMcSetting settings[] = { GST_MC_LOCATION_SETTING, GST_MC_CHECKPOINT_SETTING, { 0 } };
+static const GstMcSetting settings[] = { GST_MC_LOCATION_SETTING, GST_MC_CHECKPOINT_SETTING, {} };
 
 static gboolean
 describe (gpointer element, GstMcSchema *schema, GError **error)
@@ -66,7 +66,7 @@ write_histogram (HistogramSink *self, const GstMcLayout *layout, guint32 problem
 static gboolean
 write_alone (HistogramSink *self, guint32 problem, const McSums *sums, GError **error)
 {
-  g_auto (GstMcLayout) layout = { 0 };
+  g_auto (GstMcLayout) layout = {};
 
   gst_mc_layout_init (&layout, &self->sink.schema, sums);
   if (gst_mc_histogram_has_classes (&self->sink.schema) && self->sink.output.text != NULL)
@@ -79,7 +79,7 @@ write_waiting (HistogramSink *self, GError **error)
 {
   const Finished *waiting = (const Finished *) self->waiting->data;
   g_autoptr (McSums) all = mc_sums_new (waiting[0].sums->key_words);
-  g_auto (GstMcLayout) layout = { 0 };
+  g_auto (GstMcLayout) layout = {};
 
   for (guint i = 0; i < self->waiting->len; i++)
     if (!mc_sums_merge (all, waiting[i].sums, error))

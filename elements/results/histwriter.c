@@ -47,7 +47,7 @@ write_lines (const GstMcHistogram *histogram, const GstMcLayout *layout, const B
              GError **error)
 {
   GstMcColumn columns[2 + GST_MC_RESULTS];
-  gpointer labels[2] = { 0 };
+  gpointer labels[2] = {};
   const int used = gst_mc_layout_labels (layout, block->first, block->count, columns, labels);
   gconstpointer values[2 + GST_MC_RESULTS] = { labels[0], labels[1] };
 
@@ -115,7 +115,7 @@ gboolean
 gst_mc_histogram_write (const GstMcHistogram *histogram, const GstMcLayout *layout, guint32 problem,
                         GstMcOutput *output, double *entropy, GError **error)
 {
-  McEntropy spread = { 0 };
+  McEntropy spread = {};
   Block block;
 
   block.problem = problem;

@@ -44,7 +44,7 @@ static void
 unpack_counters (GstMcCounters *counters, GVariant *packed)
 {
   for (gsize i = 0; i < g_variant_n_children (packed); i++) {
-    GstMcCounter each = { 0 };
+    GstMcCounter each = {};
 
     g_variant_get_child (packed, i, "(&sdbbm&s)", &each.name, &each.value, &each.is_whole, &each.is_finding,
                          &each.text);

@@ -11,8 +11,8 @@ static gboolean
 check_no_other_shard (const GstMcSink *sink, GError **error)
 {
   const GstMcSchema *own = &sink->schema;
-  g_auto (GstMcSchema) found = { 0 };
-  g_auto (GstMcSchema) problem = { 0 };
+  g_auto (GstMcSchema) found = {};
+  g_auto (GstMcSchema) problem = {};
   g_autoptr (GstMcH5Result) earlier = gst_mc_schema_count (own, "shards") > 1
                                           ? gst_mc_h5_result_open (sink->path, own->kind, &found, &problem, NULL)
                                           : NULL;

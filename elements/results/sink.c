@@ -223,7 +223,7 @@ describe (GstMcSink *sink, GstEvent *event, GError **error)
 static void
 note_progress (GstMcSink *sink, GstEvent *event)
 {
-  GstMcPlace place = { 0 };
+  GstMcPlace place = {};
   GVariant *memo = gst_mc_progress_parse (event, &place);
 
   if (memo != NULL && sink->is_described && gst_mc_place_compare (place, gst_mc_sink_place (sink)) == 0) {

@@ -25,7 +25,7 @@ gst_mc_sums_unpack (GVariant *packed, GError **error)
   g_autoptr (GVariant) moments = NULL;
   g_autoptr (GVariant) counts = NULL;
   g_autoptr (GVariant) weights = NULL;
-  McSums view = { 0 };
+  McSums view = {};
 
   g_variant_get (packed, "(i@au@ad@at@adt)", &view.key_words, &keys, &moments, &counts, &weights, &view.totals.rows);
   const double *totals = g_variant_get_data (weights);

@@ -5,7 +5,7 @@ const GstMcSetting gst_mc_qubit_settings[] = {
   GST_MC_SETTING ("qubits", GST_MC_TEXT, GstMcSelection, qubits, NULL, "A list of qubits, as in 0,3,5-7"),
   GST_MC_SETTING ("mask", GST_MC_TEXT, GstMcSelection, mask, NULL,
                   "In place of qubits: a number with bit q set for qubit q, as in 9, 0x9 or 0b1001"),
-  { 0 },
+  {},
 };
 
 const GstMcSetting gst_mc_outcome_settings[] = {
@@ -14,7 +14,7 @@ const GstMcSetting gst_mc_outcome_settings[] = {
                   "A 0 or 1 for each of the qubits, in the order listed; without qubits, for all from qubit 0"),
   GST_MC_SETTING ("bits", GST_MC_TEXT, GstMcSelection, bits, NULL,
                   "With mask: the values of its bits, in their places"),
-  { 0 },
+  {},
 };
 
 typedef struct {
@@ -86,7 +86,7 @@ parse_qubits (const GstMcSelection *selection, int qubits, List *list, GError **
 gboolean
 gst_mc_selection_mask (const GstMcSelection *selection, int qubits, guint64 *mask, GError **error)
 {
-  List list = { 0 };
+  List list = {};
   const gboolean parsed = parse_qubits (selection, qubits, &list, error);
 
   *mask = list.mask;
@@ -110,7 +110,7 @@ parse_values (const char *text, const List *list, guint64 *bits, GError **error)
 gboolean
 gst_mc_selection_outcome (const GstMcSelection *selection, int qubits, McOutcome *outcome, GError **error)
 {
-  List list = { 0 };
+  List list = {};
 
   if (!parse_qubits (selection, qubits, &list, error))
     return FALSE;

@@ -14,7 +14,7 @@ typedef struct {
 
 static const GstMcSetting settings[] = {
   GST_MC_SETTING ("factor", GST_MC_TEXT, Adder, text, "1", "Multiplies the second state, as in -1 or 0.6-0.8j"),
-  { 0 },
+  {},
 };
 
 static gboolean
@@ -32,7 +32,7 @@ process (gpointer element, GstMcTable *table, GError **error)
 {
   Adder *self = element;
   g_autoptr (GstBuffer) other = gst_mc_pair_take (&self->pair, error);
-  g_auto (GstMcStateView) second = { 0 };
+  g_auto (GstMcStateView) second = {};
   McState state;
 
   return other != NULL && gst_mc_state_view (&second, other, &table->device, error)

@@ -21,7 +21,7 @@ static const GstMcSetting settings[] = {
   GST_MC_SETTING ("depth", GST_MC_COUNT, Runner, depth, "9223372036854775807",
                   "The last time whose gates are applied; unset, all are", .most = G_MAXINT64),
   GST_MC_SEED_SETTING (Runner),
-  { 0 },
+  {},
 };
 
 static gboolean

@@ -12,7 +12,7 @@ typedef struct {
   McOutcome outcome;
 } Collapser;
 
-static const GstMcSetting settings[] = { GST_MC_SETTINGS (Collapser, selection, gst_mc_outcome_settings), { 0 } };
+static const GstMcSetting settings[] = { GST_MC_SETTINGS (Collapser, selection, gst_mc_outcome_settings), {} };
 
 static gboolean
 describe (gpointer element, GstMcSchema *schema, GError **error)

@@ -20,7 +20,7 @@ process (gpointer element, GstMcTable *table, GError **error)
 {
   const McState first = gst_mc_state_of (gst_mc_table_of (table->problem));
   g_autoptr (GstBuffer) other = gst_mc_pair_take (element, error);
-  g_auto (GstMcStateView) second = { 0 };
+  g_auto (GstMcStateView) second = {};
   McComplex product;
 
   return other != NULL && gst_mc_state_view (&second, other, &table->device, error)

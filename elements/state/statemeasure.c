@@ -15,7 +15,7 @@ typedef struct {
 static const GstMcSetting settings[] = {
   GST_MC_SETTINGS (Meter, selection, gst_mc_qubit_settings),
   GST_MC_SEED_SETTING (Meter),
-  { 0 },
+  {},
 };
 
 static gboolean

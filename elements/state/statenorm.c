@@ -12,7 +12,7 @@ typedef struct {
   McOutcome outcome;
 } Summer;
 
-static const GstMcSetting settings[] = { GST_MC_SETTINGS (Summer, selection, gst_mc_outcome_settings), { 0 } };
+static const GstMcSetting settings[] = { GST_MC_SETTINGS (Summer, selection, gst_mc_outcome_settings), {} };
 
 static gboolean
 describe (gpointer element, GstMcSchema *schema, GError **error)

@@ -28,7 +28,7 @@ static const GstMcSetting settings[] = {
                   "A text file with a bitstring on each line, qubit 0 first; or statesampler's shots in HDF5",
                   .names_file = TRUE, .is_required = TRUE),
   GST_MC_SETTINGS (Scorer, creator, gst_mc_creator_settings),
-  { 0 },
+  {},
 };
 
 static void
@@ -65,9 +65,9 @@ prepare (gpointer element, GstBuffer *problem, GError **error)
 {
   Scorer *self = element;
 
-  self->scores = (McMoments){ 0 };
+  self->scores = (McMoments){};
   return gst_mc_state_view (&self->view, problem, &self->creator.device, error)
-         && mc_state_norm (&self->view.state, (McOutcome){ 0 }, &self->norm, error)
+         && mc_state_norm (&self->view.state, (McOutcome){}, &self->norm, error)
          && mc_state_check_norm (self->norm, error);
 }
 

@@ -19,7 +19,7 @@ static const GstMcSetting settings[] = {
                   .most = G_MAXINT64, .may_be_endless = TRUE),
   GST_MC_SEED_SETTING (Sampler),
   GST_MC_SETTINGS (Sampler, creator, gst_mc_creator_settings),
-  { 0 },
+  {},
 };
 
 static gboolean

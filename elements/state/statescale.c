@@ -14,7 +14,7 @@ typedef struct {
 static const GstMcSetting settings[] = {
   GST_MC_SETTING ("factor", GST_MC_TEXT, Scaler, text, NULL,
                   "A real or complex number, as in 0.5 or 0.6-0.8j; it must be set", .is_required = TRUE),
-  { 0 },
+  {},
 };
 
 static gboolean

@@ -20,7 +20,7 @@ static const GstMcSetting settings[] = {
                   "A real or complex number, as in 0.5 or 0.6-0.8j; it must be set", .is_required = TRUE),
   GST_MC_SETTINGS (Setter, selection, gst_mc_outcome_settings),
   GST_MC_SETTING ("exclude", GST_MC_FLAG, Setter, exclude, "false", "Sets the amplitudes that do not match instead"),
-  { 0 },
+  {},
 };
 
 static gboolean

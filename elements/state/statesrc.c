@@ -36,7 +36,7 @@ static const GstMcSetting settings[] = {
   GST_MC_DATASET_SETTING,
   GST_MC_LAYOUT_SETTING (Source),
   GST_MC_SETTINGS (Source, source, gst_mc_creator_settings),
-  { 0 },
+  {},
 };
 
 static gboolean
@@ -116,7 +116,7 @@ fill (Source *self, GError **error)
   if (gst_mc_array_source_reads (&self->source))
     return gst_mc_state_file_read (&self->file, &self->state, &self->source.creator.stage.stop, error);
   return self->init == ZERO ? mc_state_set_ground (&self->state, error)
-                            : mc_state_set (&self->state, (McOutcome){ 0 }, FALSE, even, error);
+                            : mc_state_set (&self->state, (McOutcome){}, FALSE, even, error);
 }
 
 static gboolean

@@ -33,8 +33,8 @@ gst_mc_state_expect (const GstMcSchema *schema, McState *shape, GError **error)
 gboolean
 gst_mc_state_expect_pair (GstMcPair *pair, GstMcSchema *schema, McState *shape, GError **error)
 {
-  g_auto (GstMcSchema) other = { 0 };
-  McState second = { 0 };
+  g_auto (GstMcSchema) other = {};
+  McState second = {};
   const gboolean are_states = gst_mc_state_expect (&pair->creator.stage.input, shape, error)
                               && gst_mc_pair_describe (pair, &other, schema, error)
                               && gst_mc_state_expect (&other, &second, error);
@@ -133,7 +133,7 @@ gst_mc_state_view_clear (GstMcStateView *view)
 {
   if (view->is_copy)
     mc_device_free (&view->state.device, view->state.amplitudes);
-  *view = (GstMcStateView){ 0 };
+  *view = (GstMcStateView){};
 }
 
 gboolean

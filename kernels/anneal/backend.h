@@ -9,8 +9,6 @@
 #include "kernels/core/backend.h"
 #include "kernels/random/stream.h"
 
-#include <stdbool.h>
-
 G_BEGIN_DECLS
 
 /* For launchers as well as kernels. */

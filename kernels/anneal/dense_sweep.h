@@ -136,11 +136,11 @@ mc_add_rows (McPrecision precision, const McDense *dense, char *sums, uint32_t t
   const McChunk *rows = (const McChunk *) mc_row (precision, dense, tile * MC_GROUP);
 
   for (uint32_t chunk = crew.rank; chunk < chunks; chunk += crew.size) {
-    McChunk changes[2] = { { { 0 } } };
+    McChunk changes[2] = { { {} } };
 
     for (uint32_t left = flips; left != 0;) {
-      McChunk terms[MC_ROWS_AT_ONCE] = { { { 0 } } };
-      int factors[MC_ROWS_AT_ONCE] = { 0 };
+      McChunk terms[MC_ROWS_AT_ONCE] = { { {} } };
+      int factors[MC_ROWS_AT_ONCE] = {};
       MC_UNROLL
       for (int i = 0; i < MC_ROWS_AT_ONCE; i++, left &= left - 1) {
         if (left != 0) {
@@ -235,7 +235,7 @@ MC_INLINE uint32_t
 mc_willing_sites (const McTile *tile, McStep step)
 {
   const float ceiling = mc_ceiling (step);
-  const McFloats zero = { 0 };
+  const McFloats zero = {};
   float rounded[MC_TILE_SHARE];
   uint32_t willing = 0;
 

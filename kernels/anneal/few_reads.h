@@ -22,8 +22,8 @@ mc_learn_costs (const McSparseJob *job, McKnownCosts known, uint32_t first, uint
     const uint32_t site = first + mc_lowest_bit (unknown);
     McFloats costs;
 
-    mc_quarter_costs (false, MC_FLOAT_LANES, &job->sparse, chains->spins, chains->words, site, (McSpan){ 0, 1 },
-                      (McCrew){ 0, 1 }, &costs);
+    mc_quarter_costs (false, MC_FLOAT_LANES, &job->sparse, chains->spins, chains->words, site, (McSpan) { 0, 1 },
+                      (McCrew) { 0, 1 }, &costs);
     known.is_known[site] = true;
     for (gsize read = 0; read < MC_FEW_READS && read < chains->reads; read++)
       known.costs[read * chains->words + site] = costs[read];
@@ -75,6 +75,6 @@ mc_sweep_few_reads (const McSparseJob job)
   for (uint32_t index = 0; index < job.sweeps.count; index++, draws.time++)
     for (const McPhase *phase = job.sparse.phases; phase < job.sparse.phases + job.sparse.sweep_phases; phase++)
       for (uint32_t done = 0; done < phase->sites; done += MC_FLOAT_LANES)
-        mc_update_few_reads (&job, (McKnownCosts){ costs, is_known }, phase->site + done,
+        mc_update_few_reads (&job, (McKnownCosts) { costs, is_known }, phase->site + done,
                              MIN (MC_FLOAT_LANES, phase->sites - done), job.sweeps.steps[index], draws);
 }

@@ -6,7 +6,7 @@
 #define UNCOLOURED G_MAXUINT32
 /* Each colour costs every sweep a wait, so small graphs are worth recolouring: up to so many times and edge visits. */
 #define MOST_RECOLOURINGS 32
-#define RECOLOURING_VISITS 1000000
+#define RECOLOURING_VISITS 1'000'000
 
 void
 mc_graph_init (McGraph *graph, const McModel *model)

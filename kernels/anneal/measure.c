@@ -36,7 +36,7 @@ mc_measure_init (McMeasure *measure, McEngine *engine, const McModel *model, con
                       .pieces = MAX (1, pieces),
                       .parts = 1,
                       .words = engine->words };
-  double sums[2] = { 0 };
+  double sums[2] = {};
 
   for (gsize term = 0; term < model->terms; term++) {
     const double on_grid = (model->value[term] + job.rounder) - job.rounder;

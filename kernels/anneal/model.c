@@ -100,8 +100,8 @@ find_unit (const McModel *model, McSurvey *survey)
 static double
 small_size (const McModel *model)
 {
-  gsize counts[2][EXPONENTS] = { { 0 } };
-  gsize totals[2] = { 0 };
+  gsize counts[2][EXPONENTS] = { {} };
+  gsize totals[2] = {};
   double small = INFINITY;
 
   for (gsize term = 0; term < model->terms; term++) {
@@ -150,7 +150,7 @@ find_spread (const McModel *model, McSurvey *survey)
 gboolean
 mc_model_survey (const McModel *model, McSurvey *survey, GError **error)
 {
-  *survey = (McSurvey){ 0 };
+  *survey = (McSurvey){};
   if (model->variables > MC_MAX_VARIABLES || model->terms > MC_MAX_TERMS)
     return mc_fail (error, MC_ERROR_INPUT, "a model has at most %d variables and %d terms", MC_MAX_VARIABLES,
                     MC_MAX_TERMS);

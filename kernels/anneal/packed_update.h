@@ -137,8 +137,8 @@ mc_packed_update (int digits, const McSparse *sparse, uint32_t *spins, const uin
   const McFourEdges *edges = (const McFourEdges *) sparse->to + list.first;
   const uint32_t own = spins[site];
   const uint32_t start = (1U << digits) - (list.edges + 1) / 2;
-  uint32_t counter[MC_MOST_DIGITS] = { 0 };
-  uint32_t planes[MC_MOST_DIGITS + 2] = { 0 };
+  uint32_t counter[MC_MOST_DIGITS] = {};
+  uint32_t planes[MC_MOST_DIGITS + 2] = {};
   uint32_t flips = -(start >> digits);
 
   MC_UNROLL

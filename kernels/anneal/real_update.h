@@ -93,7 +93,7 @@ mc_quarter_costs (bool in_double, int bits, const McSparse *sparse, const uint32
   const McSite whole = mc_site (sparse->sites[site]);
   const bool is_hub = MC_LANES == 1 && team.size > 1;
   const McSite list = is_hub ? mc_share_of (whole, team.rank) : whole;
-  McOpposed sums = { 0 };
+  McOpposed sums = {};
   float rounded[MC_GROUP];
 
   for (uint32_t slice = span.first; slice < span.first + span.count; slice++) {

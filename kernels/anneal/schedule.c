@@ -204,7 +204,7 @@ mc_cooling_fit (McCooling *cooling, const McModel *model, const McSurvey *survey
   g_autoptr (GArray) gaps = find_gaps (model, survey, minima, site_of, count);
   const double usual = usual_freezing_point (survey);
   const double least_hot = MAX (usual, gap_quantile (gaps, 0.5) / MEDIAN_GAP_OVER_HOT);
-  double lengths[GRID + 1] = { 0 };
+  double lengths[GRID + 1] = {};
   double hot = least_hot;
 
   for (guint i = 0; i < gaps->len; i++)

@@ -6,7 +6,7 @@
 
 /* The trial quench looks at about so many flips, unless the terms are too many. */
 #define TRIAL_GAPS 2048
-#define TRIAL_TERMS 4000000
+#define TRIAL_TERMS 4'000'000
 #define TRIAL_SWEEPS 8
 #define SWEEP_COST 1000
 #define WAVE_BYTES (512 << 20)
@@ -112,7 +112,7 @@ warm_up (McSolver *solver, const McStop *stop, GError **error)
 {
   const gboolean tempers = solver->options.method == MC_PT;
   McWave wave = { .reads = 1, .method = tempers ? MC_PT : MC_SA, .sweeps = tempers ? 2 * MC_EXCHANGE_PERIOD : 0 };
-  g_auto (McScratch) spins = { 0 };
+  g_auto (McScratch) spins = {};
   double energy = 0;
 
   return !solver->engine.device.is_gpu
@@ -126,7 +126,7 @@ mc_solver_new (const McDevice *device, const McModel *model, const McSolverOptio
                GError **error)
 {
   g_autoptr (McSolver) solver = g_new0 (McSolver, 1);
-  McSurvey survey = { 0 };
+  McSurvey survey = {};
 
   solver->options = *options;
   const gboolean ready = set_up (solver, device, model, &survey, stop, error) && warm_up (solver, stop, error);

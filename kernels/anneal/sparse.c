@@ -274,7 +274,7 @@ plan_phases (McEngine *engine, const Builder *builder, GError **error)
   add_phases (engine, builder, 0, 0);
   sparse->colours = engine->phases->len - sparse->sweep_phases;
   /* Kernels load the first even where there is none. */
-  g_array_append_val (engine->phases, (McPhase){ 0 });
+  g_array_append_val (engine->phases, (McPhase){});
   sparse->phases = mc_engine_copy (engine, engine->phases->data, engine->phases->len * sizeof (McPhase), error);
   return sparse->phases != NULL;
 }
@@ -323,7 +323,7 @@ sweep_by_phases (const McEngine *engine, McSparseJob job, GError **error)
     const int phases = (int) mc_phases_in_sweep (&job.sparse, engine->slices, job.sweeps.first);
 
     for (int next = engine->shares_draws ? -1 : 0; next < phases; next++) {
-      job.phase = next >= 0 ? g_array_index (engine->phases, McPhase, next) : (McPhase){ 0 };
+      job.phase = next >= 0 ? g_array_index (engine->phases, McPhase, next) : (McPhase){};
       job.items = next >= 0 ? mc_phase_items (job.phase) : engine->workspace / sizeof (guint32);
       if (!backend->phase (&engine->device, &job, chains * job.items, cost, error))
         return FALSE;

@@ -108,7 +108,7 @@ fuse_through_scratch (McFusedJob job, McWeight weight, McTally *tally, GError **
   const gsize row_bytes = sizeof (McComplex) + sizeof (double) + job.circuit.photons * sizeof (int32_t);
   const gsize room = mc_device_scratch_bytes (device);
   const gsize rows = MIN (all.count, room / row_bytes);
-  g_auto (McScratch) scratch = { 0 };
+  g_auto (McScratch) scratch = {};
 
   if (!mc_scratch_alloc (&scratch, device, rows * row_bytes, error))
     return FALSE;

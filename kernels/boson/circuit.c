@@ -63,7 +63,7 @@ lit_columns (const McCircuit *circuit, const McComplex *matrix, const int *input
 {
   McComplex *columns = g_new0 (McComplex, (gsize) lit * circuit->modes + 1);
 
-  for (gsize in = 0, found = 0; in<(gsize) circuit->outputs; found += input[in++]> 0)
+  for (gsize in = 0, found = 0; in < (gsize) circuit->outputs; found += input[in++] > 0)
     for (gsize out = 0; input[in] > 0 && out < (gsize) circuit->outputs; out++)
       columns[found * circuit->modes + out] = matrix[out * circuit->outputs + in];
   return columns;
@@ -88,7 +88,7 @@ mc_circuit_new (const McDevice *device, const McComplex *matrix, int modes, gboo
     return NULL;
   g_autofree void *on_host = g_malloc0 (table_bytes (&circuit));
   place_tables (&circuit, on_host);
-  for (int mode = 0, photon = 0, found = 0; mode<modes; found += input[mode++]> 0) {
+  for (int mode = 0, photon = 0, found = 0; mode < modes; found += input[mode++] > 0) {
     for (int together = 1; together <= input[mode]; together++) {
       lay_out_photon (&circuit, columns + (gsize) found * circuit.modes, photon++);
       circuit.input_factorials *= together;

@@ -27,7 +27,7 @@ upload_ranks (McFock *fock, GError **error)
 {
   const McCircuit *circuit = &fock->job.circuit;
   const gsize modes = circuit->modes;
-  g_autofree uint32_t *ranks = g_new0 (uint32_t, circuit->photons * modes);
+  g_autofree uint32_t *ranks = g_new0 (uint32_t, (circuit->photons * modes));
 
   for (gsize j = 0; j < (gsize) circuit->photons; j++)
     for (gsize x = 1; x < modes; x++)
@@ -116,7 +116,7 @@ mc_fock_list (const McFock *fock, guint64 first, gsize count, int32_t *modes, Mc
   McFockJob job = fock->job;
   const McDevice *device = &job.circuit.device;
   const gsize mode_bytes = count * job.photons * sizeof *modes;
-  g_auto (McScratch) scratch = { 0 };
+  g_auto (McScratch) scratch = {};
 
   if (!mc_scratch_alloc (&scratch, device, count * sizeof *moments + mode_bytes, error))
     return FALSE;

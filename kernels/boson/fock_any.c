@@ -65,7 +65,7 @@ MC_INLINE void
 add_photon_stage (const McFockJob *job, size_t run)
 {
   const size_t length = MC_FOCK_RUN (MC_LANES == 1);
-  int guesses[GUESSES] = { 0 };
+  int guesses[GUESSES] = {};
 
   for (size_t item = run * length; item < MIN (job->patterns, (run + 1) * length); item++)
     find_amplitude (job, item, guesses);

@@ -143,7 +143,7 @@ parse_group (Parser *parser, GError **error)
 int
 mc_rule_least_photons (const McRule *rule)
 {
-  int least[MC_MAX_CONDITIONS + 1] = { 0 };
+  int least[MC_MAX_CONDITIONS + 1] = {};
   int top = 0;
 
   for (const McRuleStep *step = rule->step; step < rule->step + rule->steps; step++) {

@@ -34,7 +34,7 @@ sum_terms (McProbabilityJob job, const McStop *stop, GError **error)
   const gsize terms = job.patterns.count << (size - 1);
   const gsize bytes_each = (size * size + 1) * sizeof (McComplex);
   const gsize most = MIN (terms, mc_device_scratch_bytes (device) / bytes_each);
-  g_auto (McScratch) scratch = { 0 };
+  g_auto (McScratch) scratch = {};
 
   if (!mc_scratch_alloc (&scratch, device, most * bytes_each, error)
       || !mc_device_zero (device, job.patterns.probabilities, job.patterns.count * sizeof (double), error))
@@ -65,7 +65,7 @@ mc_pattern_probabilities (const McCircuit *circuit, double visibility, const McP
   McProbabilityJob job = { *circuit, *patterns, sqrt (visibility), .adders = patterns->count / ROWS_PER_ADDER + 1 };
   const McMatrices intensities = gathered (&job, MC_ENTRIES_REAL, circuit->intensities);
   const McMatrices amplitudes = gathered (&job, MC_ENTRIES_COMPLEX, circuit->amplitudes);
-  g_auto (McScratch) scratch = { 0 };
+  g_auto (McScratch) scratch = {};
 
   if (!mc_scratch_alloc (&scratch, device, patterns->count * sizeof (McComplex) + sizeof *evidence, error))
     return FALSE;

@@ -58,8 +58,8 @@ shoot (McShotJob job, const McStop *stop, GError **error)
   const McSamplerBackend *backend = MC_BACKEND (mc_sampler, device);
   const int photons = job.circuit.photons;
   const double first_cost = mc_sampler_cost (&job.experiment, MIN (photons, MC_MINORS_MOST_ALONE), job.circuit.modes);
-  g_auto (McScratch) shots = { 0 };
-  g_auto (McScratch) minors = { 0 };
+  g_auto (McScratch) shots = {};
+  g_auto (McScratch) minors = {};
   gsize unfinished = job.count;
 
   if (photons > MC_MINORS_MOST_ALONE
@@ -122,7 +122,7 @@ shoot_until_accepted (const McShotJob *shots, guint64 most_attempts, McOdds *odd
   const gsize count = shots->samples.count;
   const gsize room = shots_at_once (shots);
   McKeepJob job = { .shots = *shots, .modes = shots->rows };
-  g_auto (McScratch) scratch = { 0 };
+  g_auto (McScratch) scratch = {};
 
   if (!mc_scratch_alloc (&scratch, &shots->circuit.device,
                          sizeof (McRoundTotals) + (3 * count + room * shots->width) * sizeof (uint32_t), error))

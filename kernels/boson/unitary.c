@@ -221,7 +221,7 @@ gboolean
 mc_unitary_repair (McComplex *unitary, int modes, double *deviation, const McStop *stop, GError **error)
 {
   const gsize bytes = sizeof *unitary * modes * modes;
-  g_auto (McScratch) next = { 0 };
+  g_auto (McScratch) next = {};
 
   if (!step (unitary, modes, NULL, deviation, stop, error))
     return FALSE;

@@ -147,7 +147,7 @@ search (uint64_t set, int dims, const McColours *colours, int *labels)
 McOrbit
 mc_orbit_of (uint64_t set, int dims, const McColours *colours)
 {
-  int labels[MOST_VERTICES] = { 0 };
+  int labels[MOST_VERTICES] = {};
   int unique[MC_POINTS];
   int count = 0;
 

@@ -106,7 +106,7 @@ set_up (State *state, int gpu, GError **error)
 {
   const struct cudaMemPoolProps pool = { .allocType = cudaMemAllocationTypePinned,
                                          .location = { .type = cudaMemLocationTypeDevice, .id = gpu } };
-  struct cudaDeviceProp properties = { 0 };
+  struct cudaDeviceProp properties = {};
 
   if (!mc_cuda_check (cudaSetDevice (gpu), error) || !mc_cuda_check (cudaGetDeviceProperties (&properties, gpu), error)
       || !mc_cuda_check (cudaStreamCreateWithFlags (&state->gpu.stream, cudaStreamNonBlocking), error)

@@ -179,7 +179,7 @@ mc_device_shares_memory (const McDevice *device, const McDevice *other)
 McDeviceUsage
 mc_device_usage (const McDevice *device)
 {
-  return driver_of (device)->usage == NULL ? (McDeviceUsage){ 0 } : driver_of (device)->usage (device);
+  return driver_of (device)->usage == NULL ? (McDeviceUsage){} : driver_of (device)->usage (device);
 }
 
 gboolean

@@ -69,7 +69,7 @@ typedef struct {
 /* Covers the whole process. All zero for the CPU. */
 McDeviceUsage mc_device_usage (const McDevice *device);
 
-/* Device memory that is freed at the end of its scope: `g_auto (McScratch) scratch = { 0 };` */
+/* Device memory that is freed at the end of its scope: `g_auto (McScratch) scratch = {};` */
 typedef struct {
   const McDevice *device;
   void *data;

@@ -38,7 +38,7 @@ MC_INLINE McFloats
 mc_floats_exp2 (McFloats exponent, float ceiling)
 {
   float power = 0; /* NOLINT(misc-const-correctness): the instruction writes it */
-  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(fminf (exponent, ceiling)));
+  asm ("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(fminf (exponent, ceiling)));
   return power;
 }
 
@@ -51,7 +51,7 @@ typedef int32_t McFloatBits __attribute__ ((vector_size (8 * MC_LANES)));
 MC_INLINE McFloatBits
 mc_float_lane_bits (void)
 {
-  McFloatBits bits = { 0 };
+  McFloatBits bits = {};
   MC_UNROLL
   for (int lane = 0; lane < MC_FLOAT_LANES; lane++)
     bits[lane] = 1 << lane;
@@ -65,7 +65,7 @@ mc_floats_add_where (McFloats sum, uint32_t mask, float term)
   return _mm512_mask_add_ps (sum, (__mmask16) mask, sum, _mm512_set1_ps (term));
 #else
   const McFloatBits bits = mc_float_lane_bits ();
-  return sum + (McFloats) (((bits & (int32_t) mask) == bits) & (McFloatBits) (term - (McFloats){ 0 }));
+  return sum + (McFloats) (((bits & (int32_t) mask) == bits) & (McFloatBits) (term - (McFloats) {}));
 #endif
 }
 
@@ -98,14 +98,14 @@ mc_floats_odd (const uint32_t *words)
 {
   McFloatBits bits;
   memcpy (&bits, words, sizeof bits);
-  return __builtin_convertvector((bits & INT32_MAX) | 1, McFloats);
+  return __builtin_convertvector ((bits & INT32_MAX) | 1, McFloats);
 }
 
 /* 2^min(exponent, ceiling) to 3e-6, except that anything below ½ may come out as ½. */
 MC_INLINE McFloats
 mc_floats_exp2 (McFloats exponent, float ceiling)
 {
-  const McFloats zero = { 0 };
+  const McFloats zero = {};
   /* Adding this leaves the nearest whole number, with the bias of an exponent, in the lowest bits. */
   const float rounder = 0x1p23F + 127;
 

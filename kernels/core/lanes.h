@@ -5,7 +5,6 @@
 #include "kernels/core/type.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __CUDACC__
@@ -135,8 +134,7 @@ mc_team_wait (int size)
 
 #else
 
-#define MC_CHOOSE(condition, yes, no)                                                                                  \
-  ((__typeof__ (yes)) mc_blend ((McBits) (condition), (McBits) (yes), (McBits) (no)))
+#define MC_CHOOSE(condition, yes, no) ((typeof (yes)) mc_blend ((McBits) (condition), (McBits) (yes), (McBits) (no)))
 
 MC_INLINE McBits
 mc_blend (McBits mask, McBits yes, McBits no)
@@ -216,7 +214,7 @@ mc_team_wait (int size G_GNUC_UNUSED)
 MC_INLINE McReal
 mc_splat (double value)
 {
-  const McReal zero = { 0 };
+  const McReal zero = {};
   return value - zero;
 }
 
@@ -234,14 +232,14 @@ mc_team_total (McReal value, int size)
 MC_INLINE McBits
 mc_splat_bits (int64_t value)
 {
-  const McBits zero = { 0 };
+  const McBits zero = {};
   return zero + value;
 }
 
 MC_INLINE McWord
 mc_splat_word (uint32_t value)
 {
-  const McWord zero = { 0 };
+  const McWord zero = {};
   return zero + value;
 }
 

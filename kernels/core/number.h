@@ -174,7 +174,7 @@ mc_load (McField field, const double *const arrays[MC_LANES], int index)
   const McReal odd = _mm256_set_m128d (PAIR (3), PAIR (1));
   return mc_number (_mm256_unpacklo_pd (even, odd), _mm256_unpackhi_pd (even, odd));
 #else
-  return mc_number ((McReal){ PAIR (0)[0], PAIR (1)[0] }, (McReal){ PAIR (0)[1], PAIR (1)[1] });
+  return mc_number ((McReal) { PAIR (0)[0], PAIR (1)[0] }, (McReal) { PAIR (0)[1], PAIR (1)[1] });
 #endif
 #undef PAIR
 #endif

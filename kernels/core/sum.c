@@ -5,7 +5,7 @@ mc_sum (const McDevice *device, const McComplex *terms, gsize count, McComplex *
 {
   const McSumBackend *backend = MC_BACKEND (mc_sum, device);
   const gsize fewer = (count + MC_TERMS_PER_SUM - 1) / MC_TERMS_PER_SUM;
-  g_auto (McScratch) sums = { 0 };
+  g_auto (McScratch) sums = {};
 
   if (count == 1)
     return mc_device_download (device, total, terms, sizeof *total, error);

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__CUDACC__) && !defined(__clang__)
-#define MC_VECTORISED(function) extern __typeof__ (function) function __attribute__ ((simd ("notinbranch")))
+#define MC_VECTORISED(function) extern typeof (function) function __attribute__ ((simd ("notinbranch")))
 MC_VECTORISED (sin);
 MC_VECTORISED (cos);
 MC_VECTORISED (exp);

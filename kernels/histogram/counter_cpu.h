@@ -13,10 +13,10 @@ MC_INLINE McCounter
 mc_counter_open (const McTallyMemory *memory, int thread)
 {
   if (memory->threads == 1)
-    return (McCounter){ .own = memory->moments, .common = memory->moments, .own_bins = memory->bins };
-  return (McCounter){ .own = memory->own_moments + (size_t) thread * memory->own_pitch,
-                      .common = memory->moments,
-                      .own_bins = memory->own_bins };
+    return (McCounter) { .own = memory->moments, .common = memory->moments, .own_bins = memory->bins };
+  return (McCounter) { .own = memory->own_moments + (size_t) thread * memory->own_pitch,
+                       .common = memory->moments,
+                       .own_bins = memory->own_bins };
 }
 
 MC_INLINE void

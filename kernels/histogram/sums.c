@@ -149,7 +149,7 @@ bin_of_key (McSums *sums, const McSums *more, gsize from)
   prefetch_bin (&dictionary, sums, more, from + LOOK_AHEAD / 2);
   const gsize bin = mc_dictionary_number (&dictionary, more->keys + from * more->key_words);
   if (bin == sums->bins)
-    sums->moments[sums->bins++] = (McMoments){ 0 };
+    sums->moments[sums->bins++] = (McMoments){};
   return bin;
 }
 
@@ -226,7 +226,7 @@ void
 mc_sums_zero (McSums *sums)
 {
   memset (sums->moments, 0, sums->bins * sizeof *sums->moments);
-  sums->totals = (McTotals){ 0 };
+  sums->totals = (McTotals){};
   g_clear_pointer (&sums->counts, g_free);
 }
 

@@ -17,7 +17,7 @@ prefetch_bins (McBinsKind kind, const McTallyMemory *memory, const void *values,
 {
   const McDictionary *dictionary = &memory->dictionary;
   const uint32_t *slots[RUN];
-  uint32_t key[MC_MAX_KEY_WORDS] = { 0 };
+  uint32_t key[MC_MAX_KEY_WORDS] = {};
 
   for (gsize i = 0; i < count; i++) {
     mc_row_key (kind, memory->binning.width, &memory->binning, values, first + i, key);

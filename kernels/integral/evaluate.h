@@ -46,7 +46,7 @@ mc_copy_batch (int batch, double *to, uint32_t to_stride, const double *from, ui
 MC_INLINE void
 mc_run_binary (McStatement statement, McSlots slots, double *__restrict results)
 {
-  double own[MC_MOST_BATCH] __attribute__ ((aligned (sizeof (McReal))));
+  alignas (sizeof (McReal)) double own[MC_MOST_BATCH];
   const double *__restrict operands = own;
 
   if (statement.operand == MC_CONSTANT)

@@ -62,7 +62,7 @@ refuse_point (const McIntegral *integral, const McIntegralJob *job, guint64 poin
   const gsize bytes = options->dims * mc_type_size (options->type);
   g_autofree gpointer values = g_malloc (bytes);
   g_autoptr (GString) text = g_string_new (NULL);
-  g_auto (McScratch) made = { 0 };
+  g_auto (McScratch) made = {};
 
   if (job->values == NULL
       && !(mc_scratch_alloc (&made, &integral->device, bytes, error)

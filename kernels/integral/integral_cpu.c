@@ -13,7 +13,7 @@ typedef struct {
 /* By a point's place in its batch, which repeats with the groups. */
 typedef struct {
   double sums[GROUPS], squares[GROUPS], largest[GROUPS];
-  double results[MC_MOST_BATCH] __attribute__ ((aligned (sizeof (McReal))));
+  alignas (sizeof (McReal)) double results[MC_MOST_BATCH];
   uint64_t fault;
 } Lanes;
 
@@ -67,7 +67,7 @@ add_points (const void *data, gsize begin, gsize end, int thread G_GNUC_UNUSED)
   g_autofree gpointer room = g_malloc0_n ((size_t) job->slots * MC_MOST_BATCH / MC_LANES + 1, sizeof (McReal));
   double *slots = (double *) (((uintptr_t) room / sizeof (McReal) + 1) * sizeof (McReal));
   g_autofree char *made = g_malloc (job->values == NULL ? chunk * point_bytes : 1);
-  Lanes lanes = { 0 };
+  Lanes lanes = {};
 
   for (size_t done = begin; done < end; done += MC_MOST_BATCH) {
     const size_t place = (done - begin) % chunk;

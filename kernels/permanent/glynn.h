@@ -11,7 +11,7 @@
 #define MC_GLYNN_BLOCK_SIGNS(field, paired) ((paired) ? MC_PAIR_SIGNS : 1 + MC_GLYNN_INNER_SIGNS (field))
 
 /* The bits that number the blocks of a matrix. */
-#define MC_GLYNN_BLOCK_BITS(field, size) ((size) -1 - MC_GLYNN_BLOCK_SIGNS (field, MC_GLYNN_PAIRS (field, size)))
+#define MC_GLYNN_BLOCK_BITS(field, size) ((size) - 1 - MC_GLYNN_BLOCK_SIGNS (field, MC_GLYNN_PAIRS (field, size)))
 
 /* In McReals. */
 #define MC_GLYNN_WHOLE_WORKSPACE(field, size, team)                                                                    \

@@ -115,7 +115,7 @@ gboolean
 mc_permanents_load (const McDevice *device, McEntries entries, int size, GError **error)
 {
   enum { LIKE_ALL_LARGER = 20 };
-  double identity[LIKE_ALL_LARGER][LIKE_ALL_LARGER * MC_COMPLEX] = { 0 };
+  double identity[LIKE_ALL_LARGER][LIKE_ALL_LARGER * MC_COMPLEX] = {};
   const McField stored = MC_STORED_FIELD_OF (entries);
   g_auto (McScratch) memory = { device, NULL };
 

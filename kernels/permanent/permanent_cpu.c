@@ -114,8 +114,8 @@ sum (const McDevice *device, const McMatrices *matrices, const McGlynnShare *sha
   const McField field = MC_FIELD_OF (matrices->entries);
   const gsize items = matrices->count * share->parts;
   const gboolean whole = share->part_bits == 0;
-  g_auto (McScratch) workspaces = { 0 };
-  g_auto (McScratch) partial = { 0 };
+  g_auto (McScratch) workspaces = {};
+  g_auto (McScratch) partial = {};
 
   if (!mc_scratch_alloc (&workspaces, device, device->threads * workspace_length (matrices) * sizeof (McReal), error)
       || (!whole && !mc_scratch_alloc (&partial, device, items * field * sizeof (double), error)))

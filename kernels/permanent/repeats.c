@@ -10,7 +10,7 @@
 static gboolean
 count_terms (const McDevice *device, const McMatrices *matrices, double *terms, GError **error)
 {
-  g_auto (McScratch) total = { 0 };
+  g_auto (McScratch) total = {};
 
   if (!mc_scratch_alloc (&total, device, sizeof *terms, error)
       || !mc_device_zero (device, total.data, sizeof *terms, error))
@@ -29,9 +29,9 @@ compute (const McDevice *device, const McMatrices *matrices, double *permanents,
   const gsize entries = (gsize) size * size;
   const gsize bytes_each = entries * sizeof (McComplex) + sizeof (McRepeatsScale);
   const gsize most = MIN (matrices->count, SCRATCH_BYTES / bytes_each);
-  g_auto (McScratch) copies = { 0 };
-  g_auto (McScratch) minors = { 0 };
-  McRepeatsJob job = { 0 };
+  g_auto (McScratch) copies = {};
+  g_auto (McScratch) minors = {};
+  McRepeatsJob job = {};
 
   if (!mc_scratch_alloc (&copies, device, most * bytes_each, error)
       || !mc_minors_alloc (&job.batch, &minors, device, most, size, error))

@@ -140,8 +140,8 @@ enter_stage (const McRepeatsJob *job, size_t matrix)
 {
   const int size = job->matrices.size;
   McComplex *copy = job->copies + matrix * size * size;
-  uint16_t rows[MC_PERMANENT_MAX_SIZE] = { 0 };
-  uint8_t columns[MC_PERMANENT_MAX_SIZE] = { 0 };
+  uint16_t rows[MC_PERMANENT_MAX_SIZE] = {};
+  uint8_t columns[MC_PERMANENT_MAX_SIZE] = {};
   Lines lines;
 
   examine_both_ways (&lines, &job->matrices, matrix);

@@ -23,7 +23,7 @@ mc_rescaled_permanents (const McDevice *device, const McMatrices *matrices, doub
   const gsize costs = (gsize) matrices->size * MC_COST_PITCH (matrices->size);
   const gsize bytes_each = entries * field * sizeof (double) + (costs + 1) * sizeof (int32_t);
   const gsize most = MIN (matrices->count, mc_device_scratch_bytes (device) / bytes_each);
-  g_auto (McScratch) scratch = { 0 };
+  g_auto (McScratch) scratch = {};
 
   if (!mc_scratch_alloc (&scratch, device, most * bytes_each, error))
     return FALSE;

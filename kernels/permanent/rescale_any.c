@@ -168,7 +168,7 @@ scale (double *part, int exponent)
 MC_INLINE int
 rescale_copy (McField field, int size, double *copy, int32_t *costs)
 {
-  Matching matching = { size, costs, { 0 }, { 0 }, { 0 } };
+  Matching matching = { size, costs, {}, {}, {} };
   int exponent = 0;
 
   for (int row = 0; row < size; row++)

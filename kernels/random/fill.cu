@@ -30,8 +30,8 @@ store_chunk (const McFillJob &job, uint64_t first, const McChunkOfValues &chunk,
   if (inside) {
     /* As a plain store, the compiler would split it in order to share the code below. */
     const uint4 words = *(const uint4 *) &chunk;
-    asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"((char *) job.values + index * mc_value_bytes (type)),
-                 "r"(words.x), "r"(words.y), "r"(words.z), "r"(words.w));
+    asm volatile ("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"((char *) job.values + index * mc_value_bytes (type)),
+                  "r"(words.x), "r"(words.y), "r"(words.z), "r"(words.w));
     return;
   }
   /* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): it loses track of the union */

@@ -4,7 +4,6 @@
 #include "kernels/core/backend.h"
 #include "kernels/core/type.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 G_BEGIN_DECLS

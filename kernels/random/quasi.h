@@ -76,7 +76,7 @@ mc_halton_run (const McGenerator *generator, uint64_t first, uint32_t dim, doubl
   const McRadix radix = generator->radices[dim];
   const uint32_t turn = first % MC_MAX_SCRAMBLES;
   double rest[MC_HALTON_RUN];
-  double reversed[MC_HALTON_RUN] = { 0 };
+  double reversed[MC_HALTON_RUN] = {};
   double scale = 1;
 
   for (int i = 0; i < MC_HALTON_RUN; i++)

@@ -88,7 +88,7 @@ next_prime (guint32 after)
 static McPermutations
 draw_permutations (const McGeneratorOptions *options, guint32 base, guint32 dim, guint32 digit)
 {
-  McPermutations permutations = { 0 };
+  McPermutations permutations = {};
 
   for (guint32 point = 0; point < 2 * MC_MAX_SCRAMBLES; point++) {
     const McPhilox drawn = draw_scramble (options, point, dim, digit);

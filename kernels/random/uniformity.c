@@ -100,8 +100,8 @@ test_distribution (const uint64_t *fine, double total)
 static McTest
 test_pairs (const uint64_t *grid, double pairs)
 {
-  double cells[MOST_SERIAL_SIDE][MOST_SERIAL_SIDE] = { { 0 } };
-  double rows[MOST_SERIAL_SIDE] = { 0 };
+  double cells[MOST_SERIAL_SIDE][MOST_SERIAL_SIDE] = { {} };
+  double rows[MOST_SERIAL_SIDE] = {};
   int side = MOST_SERIAL_SIDE;
 
   while (side > 2 && pairs < LEAST_PAIRS_IN_A_CELL * side * side)

@@ -40,7 +40,7 @@ static Choice
 fill (const McAgenda *agenda, guint64 qubits, guint64 among, int most, gsize *read)
 {
   Choice choice = { qubits, 0 };
-  Blocked blocked = { 0 };
+  Blocked blocked = {};
   gboolean has_room = __builtin_popcountll (qubits) < most;
   gsize next = 0;
 
@@ -104,7 +104,7 @@ mc_agenda_take (McAgenda *agenda, guint64 qubits)
 {
   g_autofree McEntry *left = g_new (McEntry, MIN (agenda->count, agenda->horizon) + 1);
   McAgenda taken = { agenda->entries, 0, agenda->horizon };
-  Blocked blocked = { 0 };
+  Blocked blocked = {};
   gsize next = 0;
 
   for (; has_more (agenda, next, blocked, qubits); next++) {

@@ -84,7 +84,7 @@ mc_add_products (McReal sum, McParts left, McParts right)
 MC_INLINE McWhere
 mc_part_numbers (void)
 {
-  McWhere numbers = { 0 };
+  McWhere numbers = {};
   MC_UNROLL
   for (int lane = 0; lane < MC_WIDTH; lane++)
     numbers[lane] = lane;
@@ -109,8 +109,8 @@ MC_INLINE McAmplitudes
 mc_amplitudes_load (const void *state, uint64_t index)
 {
   const McParts *pairs = (const McParts *) ((const McPart *) state + 2 * index);
-  return (McAmplitudes){ mc_parts_pick (pairs[0], pairs[1], 2 * mc_part_numbers ()),
-                         mc_parts_pick (pairs[0], pairs[1], 2 * mc_part_numbers () + 1) };
+  return (McAmplitudes) { mc_parts_pick (pairs[0], pairs[1], 2 * mc_part_numbers ()),
+                          mc_parts_pick (pairs[0], pairs[1], 2 * mc_part_numbers () + 1) };
 }
 
 MC_INLINE void
@@ -156,7 +156,7 @@ mc_parts_across (McParts parts, int flip)
 MC_INLINE McParts
 mc_parts_negate (McWhere where, McParts parts)
 {
-  return (McParts) ((McWhere) parts ^ (where & (McWhere) (-(McParts){ 0 })));
+  return (McParts) ((McWhere) parts ^ (where & (McWhere) (-(McParts) {})));
 }
 
 typedef McPart McSomeParts __attribute__ ((vector_size (MC_PART_BYTES * MC_LANES)));
@@ -170,7 +170,7 @@ mc_widen_parts (McSomeParts parts)
 #elif MC_PART_BYTES == 4 && MC_LANES == 4
   return _mm256_cvtps_pd (parts);
 #else
-  return __builtin_convertvector(parts, McReal);
+  return __builtin_convertvector (parts, McReal);
 #endif
 }
 
@@ -194,7 +194,7 @@ mc_add_products (McReal sum, McParts left, McParts right)
 MC_INLINE McAmplitudes
 mc_amplitudes_splat (McPart re, McPart im)
 {
-  const McParts zero = { 0 };
+  const McParts zero = {};
   const McAmplitudes values = { re - zero, im - zero };
   return values;
 }

@@ -16,7 +16,5 @@ MC_DEFINE_EACH (weigh_nodes, McTree, mc_weigh_node)
 MC_DEFINE_EACH (descend, McTree, mc_descend)
 
 #define MC_STATE_FUNCTIONS                                                                                             \
-  {                                                                                                                    \
-    MC_TEAM, MC_LEAF_TEAM, MC_UPDATE_CHUNK, MC_DESCENTS, { set, scale, add, collapse }, norm_chunks, dot_chunks,       \
-        look_up, weigh_leaves, weigh_nodes, descend                                                                    \
-  }
+  { MC_TEAM, MC_LEAF_TEAM, MC_UPDATE_CHUNK, MC_DESCENTS, { set, scale, add, collapse }, norm_chunks, dot_chunks,       \
+    look_up, weigh_leaves, weigh_nodes,     descend }

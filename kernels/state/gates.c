@@ -42,8 +42,8 @@ run_pass (const McState *state, const McPlanner *planner, McPass pass, const McS
   const double cost = (PASS_COST + (double) STEP_COST * planner->steps->len) * (1 << pass.tile_qubits);
   const guint64 at_once =
       (guint64) CLAMP (MC_LAUNCH_SECONDS * mc_device_speed (device) / cost, device->threads, 1 << 30);
-  g_auto (McScratch) rounds = { 0 };
-  g_auto (McScratch) steps = { 0 };
+  g_auto (McScratch) rounds = {};
+  g_auto (McScratch) steps = {};
 
   if (!upload (&rounds, device, planner->rounds, error) || !upload (&steps, device, planner->steps, error))
     return FALSE;
@@ -66,7 +66,7 @@ run_passes (const McState *state, McAgenda agenda, guint64 *excited, const McSto
   const int tile_qubits = MIN (backend->tile_qubits, state->qubits);
   const gsize effort = effort_for (state);
   const double all_gates = (double) agenda.count;
-  g_auto (McPlanner) planner = { 0 };
+  g_auto (McPlanner) planner = {};
 
   mc_planner_init (&planner, backend, state->type);
   while (agenda.count > 0) {
@@ -93,7 +93,7 @@ mc_state_apply (const McState *state, const McGate *gates, gsize count, guint64 
 {
   g_autoptr (GArray) simple = mc_gates_simplify (gates, count);
   g_autofree McEntry *entries = g_new (McEntry, simple->len + 1);
-  g_auto (McPadded) padded = { 0 };
+  g_auto (McPadded) padded = {};
 
   for (guint i = 0; i < simple->len; i++) {
     const McSimpleGate *gate = &g_array_index (simple, McSimpleGate, i);

@@ -78,7 +78,7 @@ static gboolean
 draw_one (const McState *state, McSamples sample, guint64 *index, double *norm, GError **error)
 {
   g_autoptr (McShots) shots = mc_shots_new (state, error);
-  g_auto (McScratch) drawn = { 0 };
+  g_auto (McScratch) drawn = {};
 
   return shots != NULL && mc_shots_weigh (shots, norm, error)
          && mc_scratch_alloc (&drawn, &state->device, sizeof *index, error)
@@ -93,8 +93,8 @@ mc_shots_warm_up (const McState *state)
   g_auto (McScratch) memory = { &state->device, mc_device_alloc_copy (&state->device, ones, sizeof ones, NULL) };
 
   if (memory.data != NULL)
-    draw_one (&(McState){ state->device, state->type, 1, memory.data }, (McSamples){ .count = 1 }, &(guint64){ 0 },
-              &(double){ 0 }, NULL);
+    draw_one (&(McState){ state->device, state->type, 1, memory.data }, (McSamples){ .count = 1 }, &(guint64){},
+              &(double){}, NULL);
 }
 
 static gboolean

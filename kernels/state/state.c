@@ -57,7 +57,7 @@ static gboolean
 update (const McState *state, McUpdateKind kind, McUpdate job, GError **error)
 {
   const McStateBackend *backend = mc_state_backend (state);
-  g_auto (McPadded) padded = { 0 };
+  g_auto (McPadded) padded = {};
   const gboolean overwrites = kind == MC_UPDATE_SET && job.outcome.mask == 0 && !job.exclude;
 
   if (!mc_padded_open (&padded, state, overwrites ? MC_DISCARD_AMPLITUDES : MC_KEEP_AMPLITUDES, error))
@@ -80,7 +80,7 @@ mc_state_set_ground (const McState *state, GError **error)
   const float single = 1;
   const double wide = 1;
 
-  return mc_state_set (state, (McOutcome){ 0 }, FALSE, (McComplex){ 0 }, error)
+  return mc_state_set (state, (McOutcome){}, FALSE, (McComplex){}, error)
          && mc_device_upload (&state->device, state->amplitudes,
                               state->type == MC_COMPLEX64 ? (const void *) &single : &wide,
                               mc_type_size (state->type) / 2, error);
@@ -95,7 +95,7 @@ mc_state_scale (const McState *state, McComplex factor, GError **error)
 gboolean
 mc_state_add (const McState *state, const McState *other, McComplex factor, GError **error)
 {
-  g_auto (McPadded) padded = { 0 };
+  g_auto (McPadded) padded = {};
 
   return mc_padded_open (&padded, other, MC_KEEP_AMPLITUDES, error)
          && update (state, MC_UPDATE_ADD, (McUpdate){ .other = padded.state.amplitudes, .value = factor }, error);
@@ -106,9 +106,9 @@ static gboolean
 sum_products (const McState *bra, const McState *ket, McOutcome outcome, McComplex *total, GError **error)
 {
   const McStateBackend *backend = mc_state_backend (bra);
-  g_auto (McPadded) left = { 0 };
-  g_auto (McPadded) right = { 0 };
-  g_auto (McScratch) sums = { 0 };
+  g_auto (McPadded) left = {};
+  g_auto (McPadded) right = {};
+  g_auto (McScratch) sums = {};
 
   if (!mc_padded_open (&left, bra, MC_KEEP_AMPLITUDES, error)
       || (ket != NULL && !mc_padded_open (&right, ket, MC_KEEP_AMPLITUDES, error)))
@@ -125,7 +125,7 @@ sum_products (const McState *bra, const McState *ket, McOutcome outcome, McCompl
 gboolean
 mc_state_norm (const McState *state, McOutcome outcome, double *norm, GError **error)
 {
-  McComplex total = { 0 };
+  McComplex total = {};
   const gboolean summed = sum_products (state, NULL, outcome, &total, error);
 
   *norm = total.re;
@@ -135,7 +135,7 @@ mc_state_norm (const McState *state, McOutcome outcome, double *norm, GError **e
 gboolean
 mc_state_dot (const McState *bra, const McState *ket, McComplex *product, GError **error)
 {
-  return sum_products (bra, ket, (McOutcome){ 0 }, product, error);
+  return sum_products (bra, ket, (McOutcome){}, product, error);
 }
 
 gboolean
@@ -158,7 +158,7 @@ check_possible (const McState *state, McOutcome outcome, guint64 gates, double n
 
   if (isfinite (norm) && norm > rounding * share)
     return TRUE;
-  if (!mc_state_norm (state, (McOutcome){ 0 }, &whole, error) || !mc_state_check_norm (whole, error))
+  if (!mc_state_norm (state, (McOutcome){}, &whole, error) || !mc_state_check_norm (whole, error))
     return FALSE;
   if (norm / whole > rounding * rounding * share && norm >= DBL_MIN)
     return TRUE;

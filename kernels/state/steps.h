@@ -137,7 +137,7 @@ mc_run_step (McStepKind kind, int pattern, McAmplitudes *x, const McStep *step, 
 }
 
 #define MC_STEP_CASE(kind, pattern)                                                                                    \
-  case (kind) *MC_REGISTERS + (pattern):                                                                               \
+  case (kind) * MC_REGISTERS + (pattern):                                                                              \
     step = mc_run_step (kind, pattern, x, step, index);                                                                \
     break;
 #define MC_STEP_QUARTET(kind, from)                                                                                    \

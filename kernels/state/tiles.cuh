@@ -47,7 +47,4 @@ run_tiles (const McDevice *device, const McPass *pass, gsize count, double /* co
                     sizeof (McAmplitudes) << pass->tile_qubits, error, *pass);
 }
 
-#define MC_GATE_FUNCTIONS                                                                                              \
-  {                                                                                                                    \
-    LANE_QUBITS, MC_WIDTH, MC_REGISTER_QUBITS, TILE_QUBITS, LANE_QUBITS, run_tiles                                     \
-  }
+#define MC_GATE_FUNCTIONS { LANE_QUBITS, MC_WIDTH, MC_REGISTER_QUBITS, TILE_QUBITS, LANE_QUBITS, run_tiles }

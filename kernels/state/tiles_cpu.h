@@ -38,10 +38,10 @@ run_some_tiles (const void *data, gsize begin, gsize end, int thread)
 
     for (int round = 0; round < pass.round_count; round++) {
       const McPosition rest = pass.rounds[round].rest;
-      McPosition at = { 0 };
+      McPosition at = {};
       do {
-        mc_run_round (&pass, round, tile, (McPosition){ origin | at.index, at.place });
-        at = (McPosition){ (at.index - rest.index) & rest.index, (at.place - rest.place) & rest.place };
+        mc_run_round (&pass, round, tile, (McPosition) { origin | at.index, at.place });
+        at = (McPosition) { (at.index - rest.index) & rest.index, (at.place - rest.place) & rest.place };
       } while (at.place != 0);
     }
   }
@@ -50,16 +50,14 @@ run_some_tiles (const void *data, gsize begin, gsize end, int thread)
 static gboolean
 run_tiles (const McDevice *device, const McPass *pass, gsize count, double cost, GError **error)
 {
-  g_auto (McScratch) tiles = { 0 };
+  g_auto (McScratch) tiles = {};
 
   if (!mc_scratch_alloc (&tiles, device, (2 * sizeof (McPart) << pass->tile_qubits) * device->threads, error))
     return FALSE;
-  mc_parallel_for (device, count, 1, cost, run_some_tiles, &(McTiling){ *pass, tiles.data });
+  mc_parallel_for (device, count, 1, cost, run_some_tiles, &(McTiling) { *pass, tiles.data });
   return TRUE;
 }
 
 #define MC_GATE_FUNCTIONS                                                                                              \
-  {                                                                                                                    \
-    __builtin_ctz (MC_WIDTH), MC_WIDTH, MC_REGISTER_QUBITS, MC_QUBITS_IN (MC_TILE_BYTES), MC_QUBITS_IN (MC_RUN_BYTES), \
-        run_tiles                                                                                                      \
-  }
+  { __builtin_ctz (MC_WIDTH),    MC_WIDTH, MC_REGISTER_QUBITS, MC_QUBITS_IN (MC_TILE_BYTES),                           \
+    MC_QUBITS_IN (MC_RUN_BYTES), run_tiles }

@@ -97,7 +97,7 @@ mc_descend (const McTree *tree, size_t item)
   const size_t first = item * MC_DESCENTS;
   const int count = (int) MIN (MC_DESCENTS, tree->samples.count - first);
   double points[MC_DESCENTS];
-  uint64_t nodes[MC_DESCENTS] = { 0 };
+  uint64_t nodes[MC_DESCENTS] = {};
 
   for (int i = 0; i < count; i += MC_LANES) {
     const McPhilox drawn = mc_draw (tree->samples.stream, tree->samples.first + first + i, 0);

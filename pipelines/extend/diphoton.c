@@ -14,7 +14,7 @@ typedef struct {
 static const GstMcSetting settings[] = {
   GST_MC_SETTING ("mass", GST_MC_REAL, Decay, mass, "134.977", "The parent's mass in MeV", .low = 1e-3, .high = 1e9),
   GST_MC_SETTING ("energy", GST_MC_REAL, Decay, energy, "1000", "The parent's total energy in MeV", .high = 1e9),
-  { 0 },
+  {},
 };
 
 static gboolean

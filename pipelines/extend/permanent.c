@@ -7,8 +7,8 @@ static gboolean
 permanent_of (const McDevice *device, const double *entries, double *permanent, GError **error)
 {
   const gsize bytes = sizeof (double[SIZE][SIZE]);
-  g_auto (McScratch) matrix = { 0 };
-  g_auto (McScratch) result = { 0 };
+  g_auto (McScratch) matrix = {};
+  g_auto (McScratch) result = {};
 
   if (!mc_scratch_alloc (&matrix, device, bytes, error) || !mc_scratch_alloc (&result, device, sizeof (double), error))
     return FALSE;

@@ -28,7 +28,7 @@ draw_mode (const McComplex *column, int modes, uint32_t word)
 static double
 squared_permanent (McComplex matrix[MOST_PHOTONS][MOST_PHOTONS], int size)
 {
-  McComplex sums[MOST_PHOTONS] = { 0 };
+  McComplex sums[MOST_PHOTONS] = {};
   McComplex total = { 0, 0 };
 
   for (unsigned step = 1; step < 1U << size; step++) {
@@ -52,7 +52,7 @@ add_sample (const McComplex *columns, int modes, int photons, guint64 sample, do
 {
   McComplex matrix[MOST_PHOTONS][MOST_PHOTONS];
   int drawn[MOST_PHOTONS];
-  philox4x32_ctr_t words = { 0 };
+  philox4x32_ctr_t words = {};
 
   for (int i = 0; i < photons; i++) {
     if (i % 4 == 0)

@@ -3,7 +3,7 @@
 #include <glib.h>
 
 #define CHAINS 12
-#define TURNS 20000000
+#define TURNS 20'000'000
 #ifdef __AVX512F__
 #define LANES 8
 #elif defined(__AVX__)
@@ -23,7 +23,7 @@ rate_with (int additions)
   Vector chains[CHAINS];
 
   for (int i = 0; i < CHAINS; i++)
-    chains[i] = (Vector){ 0 } + i;
+    chains[i] = (Vector){} + i;
   for (int turn = 0; turn < TURNS; turn++)
     for (int i = 0; i < CHAINS; i++)
       chains[i] = i < additions ? chains[i] + factor : chains[i] * factor + factor;

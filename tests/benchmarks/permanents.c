@@ -32,8 +32,8 @@ time_size (const McDevice *device, int size, GError **error)
   const double fitting = (device->is_gpu ? MOST_BYTES_ON_GPU : MOST_BYTES_ON_CPU) / (double) bytes_each;
   const double seconds_each = mc_permanent_cost (MC_ENTRIES_COMPLEX, size) / mc_device_speed (device);
   const gsize count = size >= 30 ? 1 : 1 + (gsize) MIN (fitting, SECONDS / seconds_each);
-  g_auto (McScratch) in = { 0 };
-  g_auto (McScratch) out = { 0 };
+  g_auto (McScratch) in = {};
+  g_auto (McScratch) out = {};
   double best = 0;
 
   if (!mc_scratch_alloc (&in, device, count * bytes_each, error)

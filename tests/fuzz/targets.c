@@ -214,7 +214,7 @@ parse_expression (FuzzInput input)
 {
   GError *error = NULL;
   McExpression expression;
-  McProgram program = { 0 };
+  McProgram program = {};
   const gboolean is_compiled = accepted (mc_expression_parse (&expression, input.bytes, &error)
                                              && mc_program_compile (&program, expression.root, expression.dims, &error),
                                          &error);
@@ -241,7 +241,7 @@ static gboolean
 parse_program (FuzzInput input)
 {
   GError *error = NULL;
-  return accepted (gst_mc_program_parse (&(GstMcProgram){ 0 }, input.bytes, &error), &error);
+  return accepted (gst_mc_program_parse (&(GstMcProgram){}, input.bytes, &error), &error);
 }
 
 static gboolean
@@ -261,10 +261,10 @@ static gboolean
 parse_numbers (FuzzInput input)
 {
   g_auto (GStrv) items = gst_mc_split_list (input.bytes);
-  gboolean is_read = gst_mc_parse_complex (input.bytes, &(McComplex){ 0 });
+  gboolean is_read = gst_mc_parse_complex (input.bytes, &(McComplex){});
 
   for (char **item = items; *item != NULL; item++)
-    is_read |= gst_mc_parse_count (*item, &(guint64){ 0 }) || gst_mc_parse_real (*item, &(double){ 0 });
+    is_read |= gst_mc_parse_count (*item, &(guint64){}) || gst_mc_parse_real (*item, &(double){});
   return is_read;
 }
 
@@ -295,7 +295,7 @@ parse_selection (FuzzInput input)
   gboolean is_read = FALSE;
 
   for (gsize i = 0; i < G_N_ELEMENTS (ways); i++) {
-    McOutcome outcome = { 0 };
+    McOutcome outcome = {};
     if (!accepted (gst_mc_selection_outcome (&ways[i], MC_MAX_QUBITS, &outcome, &error), &error))
       continue;
     g_assert_true (outcome.mask >> MC_MAX_QUBITS == 0 && (outcome.bits & ~outcome.mask) == 0);
@@ -338,10 +338,7 @@ parse_shard (FuzzInput input)
   return is_read;
 }
 
-#define INPUT(literal)                                                                                                 \
-  {                                                                                                                    \
-    (literal), sizeof (literal) - 1                                                                                    \
-  }
+#define INPUT(literal) { (literal), sizeof (literal) - 1 }
 /* `length` is the header's, as one escaped byte. */
 #define NPY(length, type, order, shape, data)                                                                          \
   INPUT ("\x93NUMPY\1\0" length "\0{'descr':'" type "','fortran_order':" order ",'shape':(" shape ")}" data)
@@ -400,5 +397,5 @@ const FuzzTarget fuzz_targets[] = {
   { "input", parse_input, .seeds = { INPUT ("1,1,0,1"), INPUT ("|2 0 3e0>") } },
   { "range", parse_range, .seeds = { INPUT ("-1,1"), INPUT ("[1e-300:0x1p9]") } },
   { "shard", parse_shard, .seeds = { INPUT ("0/1"), INPUT ("999999/1000000") } },
-  { 0 },
+  {},
 };

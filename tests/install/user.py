@@ -21,7 +21,7 @@ class User:
 
     def __init__(self, name=None, **variables):
         self.name = name
-        self.variables = {"PATH": "/usr/bin:/bin", "HOME": str(Path.cwd())} | variables
+        self.variables = {"PATH": "/usr/local/bin:/usr/bin:/bin", "HOME": str(Path.cwd())} | variables
         if name:
             shutil.chown(".", name)
 

@@ -42,9 +42,9 @@ sweep_motifs (const McDevice *device, McEngine *engine)
   double values[TERMS];
   McStep steps[SWEEPS];
   McSurvey survey;
-  g_auto (McScratch) spins = { 0 };
-  g_auto (McScratch) pools = { 0 };
-  g_auto (McScratch) device_steps = { 0 };
+  g_auto (McScratch) spins = {};
+  g_auto (McScratch) pools = {};
+  g_auto (McScratch) device_steps = {};
 
   for (int term = 0; term < TERMS; term++) {
     rows[term] = term - (term % 3 > 0);
@@ -87,7 +87,7 @@ test_shared_draws (const McDevice *device)
   g_autofree guint32 *spins = sweep_motifs (device, &engine);
 
   for (int bit = 0; bit < MC_GROUP; bit += 5) {
-    double counts[8] = { 0 };
+    double counts[8] = {};
     for (gsize copy = 0; copy < (gsize) COPIES * GROUPS; copy++) {
       int state = 0;
       for (int k = 0; k < 3; k++)
@@ -111,9 +111,9 @@ test_colouring (void)
     gint32 rows[MOST_TERMS];
     gint32 columns[MOST_TERMS];
     double values[MOST_TERMS];
-    guint32 work[VARIABLES] = { 0 };
+    guint32 work[VARIABLES] = {};
     guint32 order[VARIABLES];
-    guint colour_of[VARIABLES] = { 0 };
+    guint colour_of[VARIABLES] = {};
     const McModel model = {
       .variables = VARIABLES, .terms = 3 * (gsize) trial, .row = rows, .column = columns, .value = values
     };

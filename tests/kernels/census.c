@@ -69,9 +69,9 @@ place_of (McClass class, int dims)
 static int
 check_sets (const McDevice *device, int dims, const guint64 *masks, gsize count)
 {
-  g_auto (McScratch) on_device = { 0 };
-  g_auto (McScratch) results = { 0 };
-  gboolean met[MC_CLASSES] = { 0 };
+  g_auto (McScratch) on_device = {};
+  g_auto (McScratch) results = {};
+  gboolean met[MC_CLASSES] = {};
   int classes = 0;
 
   upload (&on_device, device, masks, count * sizeof *masks);
@@ -129,9 +129,9 @@ number_of (guint64 mask)
 static void
 check_range (const McDevice *device, McSubsets subsets, guint64 first, gsize count)
 {
-  guint64 expected[MC_CLASSES] = { 0 };
-  g_auto (McScratch) listed = { 0 };
-  g_auto (McScratch) counted = { 0 };
+  guint64 expected[MC_CLASSES] = {};
+  g_auto (McScratch) listed = {};
+  g_auto (McScratch) counted = {};
 
   allocate (&listed, device, count * sizeof (guint64));
   upload (&counted, device, expected, sizeof expected);

@@ -10,8 +10,8 @@ permanents_of (const McDevice *device, McEntries entries, const double complex *
 {
   const gsize length = count * size * size;
   g_autofree double *reals = g_new (double, length + 1);
-  g_auto (McScratch) in = { 0 };
-  g_auto (McScratch) out = { 0 };
+  g_auto (McScratch) in = {};
+  g_auto (McScratch) out = {};
 
   for (gsize i = 0; i < length; i++)
     reals[i] = creal (data[i]);
@@ -294,8 +294,8 @@ static void
 test_stops (const McDevice *device)
 {
   g_autofree double complex *matrix = random_entries ((gsize) 50 * 50, 1);
-  g_auto (McScratch) in = { 0 };
-  g_auto (McScratch) out = { 0 };
+  g_auto (McScratch) in = {};
+  g_auto (McScratch) out = {};
   g_autoptr (GError) error = NULL;
 
   upload (&in, device, matrix, sizeof *matrix * 50 * 50);

@@ -36,7 +36,7 @@ static void
 test_philox_known_answer (void)
 {
   const guint32 expected[] = { 0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8 };
-  const McPhilox found = mc_draw ((McStream){ 0 }, 0, 0);
+  const McPhilox found = mc_draw ((McStream){}, 0, 0);
 
   for (int word = 0; word < 4; word++)
     g_assert_cmphex (mc_word_of (found.word[word], 0), ==, expected[word]);

@@ -9,9 +9,9 @@ static guint64 *
 draw (const McDevice *device, int qubits, const float *weights, const double *draws, gsize count)
 {
   g_autofree float *parts = g_new0 (float, (gsize) 2 << qubits);
-  g_auto (McScratch) amplitudes = { 0 };
-  g_auto (McScratch) points = { 0 };
-  g_auto (McScratch) indices = { 0 };
+  g_auto (McScratch) amplitudes = {};
+  g_auto (McScratch) points = {};
+  g_auto (McScratch) indices = {};
   double norm = 0;
 
   for (gsize i = 0; i < (gsize) 1 << qubits; i++)
@@ -46,7 +46,7 @@ test_the_boundaries (const McDevice *device)
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   g_autofree float *weights = g_new0 (float, 1 << QUBITS);
   double draws[PLACES * NEAR];
-  double sums[PLACES + 1] = { 0 };
+  double sums[PLACES + 1] = {};
   int places[PLACES + 1];
 
   for (int i = 0; i < PLACES; i++) {

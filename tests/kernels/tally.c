@@ -46,8 +46,8 @@ tally_of (const McDevice *device, const McBinning *binning, gconstpointer values
   const gsize cuts[] = { 0, rows / 3, rows };
   g_autoptr (McTally) tally = mc_tally_new (device, binning, 1000, NULL);
   McSums *all = mc_sums_new (mc_binning_key_words (binning));
-  g_auto (McScratch) device_values = { 0 };
-  g_auto (McScratch) device_weights = { 0 };
+  g_auto (McScratch) device_values = {};
+  g_auto (McScratch) device_weights = {};
 
   upload (&device_values, device, values, rows * row_bytes);
   if (weights != NULL)
@@ -94,7 +94,7 @@ check_numbered (const McDevice *device, McBinsKind kind, int photons, int modes)
   g_auto (Rows) rows = random_rows (kind, photons, modes);
   g_autoptr (McSums) found = tally_of (device, &rows.binning, rows.modes, rows.weights, ROWS);
   g_autofree McMoments *expected = g_new0 (McMoments, found->bins);
-  McMoments total = { 0 };
+  McMoments total = {};
   double heaviest = 0;
 
   for (int row = 0; row < ROWS; row++) {
@@ -135,7 +135,7 @@ key_of (const Rows *rows, int row)
 {
   const McBinning *binning = &rows->binning;
   g_autofree int *n = occupation_of (rows, row);
-  gint32 key[MC_MAX_KEY_WORDS] = { 0 };
+  gint32 key[MC_MAX_KEY_WORDS] = {};
 
   if (binning->kind == MC_BINS_PARTITION) {
     for (int mode = 0; mode < binning->modes; mode++)

@@ -19,7 +19,7 @@ write_circuits (void)
 {
   enum { MODES = 8 };
   g_autofree double complex *shallow = reference_shallow_circuit (MODES);
-  double complex permutation[MODES][MODES] = { 0 };
+  double complex permutation[MODES][MODES] = {};
 
   for (int in = 0; in < MODES; in++)
     permutation[(3 * in + 2) % MODES][in] = cexp (I * in);
@@ -74,7 +74,7 @@ worst_pattern (const int *from, int photons)
   g_auto (Dataset) unitary = read_dataset ("out.h5", "/inputs/unitary");
   const int modes = (int) unitary.shape[0];
   const double slack = tgamma (photons + 1) / read_number ("out.h5", "samples");
-  Pattern pattern = { 0 };
+  Pattern pattern = {};
   double worst = 0;
 
   do {
@@ -265,7 +265,7 @@ coverage_of (double least, gboolean diagonal)
   g_auto (Dataset) error = read_dataset ("out.h5", "/histogram/error");
   const int modes = (int) unitaries.shape[1];
   const int photons = (int) read_number ("out.h5", "photons");
-  Coverage coverage = { 0 };
+  Coverage coverage = {};
 
   for (int bin = 0; bin < (int) value.length; bin++) {
     const int i = bin / modes % modes;

@@ -13,7 +13,7 @@ static Progress
 next_progress (GstElement *pipeline)
 {
   g_autoptr (GstBus) bus = gst_element_get_bus (pipeline);
-  Progress progress = { 0 };
+  Progress progress = {};
 
   while (progress.rate == 0) {
     g_autoptr (GstMessage) message = gst_bus_timed_pop_filtered (bus, 60 * GST_SECOND, GST_MESSAGE_ELEMENT);

@@ -67,7 +67,7 @@ static const Case settings[] = {
   { WEIGHTED " ! histreduce column=weight bins=pair" SINK, "counts photons" },
   { WEIGHTED " ! histreduce column=permanent range=0,1" SINK, "complex" },
   { WEIGHTED " ! h5sink columns=wieght location=out.h5", "needs the column 'wieght'" },
-  { 0 },
+  {},
 };
 
 static const Case chains[] = {
@@ -91,7 +91,7 @@ static const Case chains[] = {
   { "fakesrc ! bmctefused" SINK, "plain bytes" },
   { "fakesrc ! histreduce" SINK, "plain bytes" },
   { "fakesrc" SINK, "plain bytes" },
-  { 0 },
+  {},
 };
 
 static const Case files[] = {
@@ -106,7 +106,7 @@ static const Case files[] = {
   { "unitarysrc ! bmctefused ! histsink location=missing/out.h5", "cannot write missing/out.h5: No such file" },
   { "unitarysrc ! bmctefused ! histsink location=out.h5/out.h5", "Not a directory" },
   { "unitarysrc ! bmctefused ! histsink location=.", "it is a folder" },
-  { 0 },
+  {},
 };
 
 static const Case programs[] = {
@@ -124,7 +124,7 @@ static const Case programs[] = {
   { "unitarysrc ! bmctebin program=\"SAMPLE; REDUCE\" weight=raw" SINK, "no WEIGHT step" },
   { "unitarysrc ! bmctebin program=SAMPLE bins=pair ! h5sink location=out.h5", "bins=pair" },
   { "unitarysrc ! bmctebin p=99" SINK, "p=99" },
-  { 0 },
+  {},
 };
 
 static void

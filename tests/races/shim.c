@@ -10,7 +10,7 @@
     static gpointer found;                                                                                             \
     if (g_atomic_pointer_get (&found) == NULL)                                                                         \
       g_atomic_pointer_set (&found, dlsym (RTLD_NEXT, #function));                                                     \
-    (__typeof__ (&(function))) g_atomic_pointer_get (&found);                                                          \
+    (typeof (&(function))) g_atomic_pointer_get (&found);                                                              \
   })
 
 void

@@ -21,7 +21,7 @@ read_dataset (const char *file, const char *path)
   g_auto (GstMcH5Id) stored = H5Dget_type (id);
   g_auto (GstMcH5Id) space = H5Dget_space (id);
   g_auto (GstMcH5Id) type = gst_mc_h5_type (H5Tget_class (stored) == H5T_COMPOUND ? MC_COMPLEX128 : MC_FLOAT64);
-  hsize_t shape[4] = { 0 };
+  hsize_t shape[4] = {};
 
   g_assert_cmpint (id, >=, 0);
   Dataset dataset = { .rank = H5Sget_simple_extent_dims (space, shape, NULL),

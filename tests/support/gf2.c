@@ -45,12 +45,12 @@ order_of (uint64_t set, int dims)
 static int
 form_rank (uint64_t set, int dims)
 {
-  uint64_t rows[MC_MAX_DIMS] = { 0 };
+  uint64_t rows[MC_MAX_DIMS] = {};
 
   for (int i = 0; i < dims; i++)
     for (int j = 0; j < dims; j++)
       rows[i] |= (uint64_t) (i != j && parity_above (set, 1 << i | 1 << j)) << j;
-  return eliminate (rows, dims, &(uint64_t){ 0 });
+  return eliminate (rows, dims, &(uint64_t){});
 }
 
 McClass
