@@ -113,6 +113,18 @@ mc_amplitudes_load (const void *state, uint64_t index)
                           mc_parts_pick (pairs[0], pairs[1], 2 * mc_part_numbers () + 1) };
 }
 
+/* The same amplitudes in other lanes. No part leaves its 16 bytes, which AVX2 does several times as fast. */
+MC_INLINE McAmplitudes
+mc_amplitudes_load_unordered (const void *state, uint64_t index)
+{
+  const McPartBits group = 16 / MC_PART_BYTES;
+  const McParts *pairs = (const McParts *) ((const McPart *) state + 2 * index);
+  const McWhere doubled = 2 * (mc_part_numbers () % group);
+  const McWhere places = (mc_part_numbers () & -group) + doubled % group + doubled / group * MC_WIDTH;
+
+  return (McAmplitudes) { mc_parts_pick (pairs[0], pairs[1], places), mc_parts_pick (pairs[0], pairs[1], places + 1) };
+}
+
 MC_INLINE void
 mc_amplitudes_store (void *state, uint64_t index, McAmplitudes values)
 {

@@ -24,7 +24,8 @@ mc_stride (size_t team, int step)
 
 /* A GPU moves a run at once. */
 MC_INLINE void
-mc_load_steps (const void *state, uint64_t first, size_t team, int steps, McAmplitudes *values)
+mc_load_steps (const void *state, uint64_t first, size_t team, int steps, [[maybe_unused]] bool in_order,
+               McAmplitudes *values)
 {
   MC_UNROLL
   for (int step = 0; step < steps; step += MC_RUN) {
@@ -32,7 +33,8 @@ mc_load_steps (const void *state, uint64_t first, size_t team, int steps, McAmpl
     const uint4 run = *(const uint4 *) ((const McAmplitudes *) state + first + mc_stride (team, step));
     memcpy (values + step, &run, sizeof run);
 #else
-    values[step] = mc_amplitudes_load (state, first + mc_stride (team, step));
+    const uint64_t index = first + mc_stride (team, step);
+    values[step] = in_order ? mc_amplitudes_load (state, index) : mc_amplitudes_load_unordered (state, index);
 #endif
   }
 }
@@ -95,9 +97,9 @@ mc_update_amplitudes (McUpdateKind kind, const McUpdate *job, size_t item)
       mc_fill (job->amplitudes, first, value);
     return;
   }
-  mc_load_steps (job->amplitudes, first, MC_TEAM, MC_DEPTH, values);
+  mc_load_steps (job->amplitudes, first, MC_TEAM, MC_DEPTH, true, values);
   if (kind == MC_UPDATE_ADD)
-    mc_load_steps (job->other, first, MC_TEAM, MC_DEPTH, others);
+    mc_load_steps (job->other, first, MC_TEAM, MC_DEPTH, true, others);
   MC_UNROLL
   for (int step = 0; step < MC_DEPTH; step++) {
     const uint64_t index = first + mc_stride (MC_TEAM, step);
@@ -139,8 +141,9 @@ mc_collapse_amplitudes (const McUpdate *job, size_t item)
   mc_update_amplitudes (MC_UPDATE_COLLAPSE, job, item);
 }
 
+/* `selects`, a constant, is needed where the outcome holds only some of a chunk. */
 MC_INLINE void
-mc_sum_chunk (bool has_ket, const McProducts *job, size_t item)
+mc_sum_chunk (bool has_ket, bool selects, const McProducts *job, size_t item)
 {
   const uint64_t first = mc_first_index (item, MC_TEAM, MC_SUM_CHUNK);
   const bool is_outside = !has_ket && mc_chunk_is_outside (first, MC_SUM_CHUNK, job->outcome);
@@ -154,13 +157,15 @@ mc_sum_chunk (bool has_ket, const McProducts *job, size_t item)
     McAmplitudes bra[MC_DEPTH];
     McAmplitudes ket[MC_DEPTH];
 
-    mc_load_steps (job->bra, first + done, MC_TEAM, MC_DEPTH, bra);
+    mc_load_steps (job->bra, first + done, MC_TEAM, MC_DEPTH, selects, bra);
     if (has_ket)
-      mc_load_steps (job->ket, first + done, MC_TEAM, MC_DEPTH, ket);
+      mc_load_steps (job->ket, first + done, MC_TEAM, MC_DEPTH, selects, ket);
     MC_UNROLL
     for (int step = 0; step < MC_DEPTH; step++) {
+      if (selects)
+        bra[step] = mc_keep_outcome (bra[step], first + done + mc_stride (MC_TEAM, step), within);
       if (!has_ket)
-        ket[step] = bra[step] = mc_keep_outcome (bra[step], first + done + mc_stride (MC_TEAM, step), within);
+        ket[step] = bra[step];
       re[0] = mc_add_products (re[0], bra[step].re, ket[step].re);
       re[1] = mc_add_products (re[1], bra[step].im, ket[step].im);
       im[0] = has_ket ? mc_add_products (im[0], bra[step].re, ket[step].im) : im[0];
@@ -176,13 +181,16 @@ mc_sum_chunk (bool has_ket, const McProducts *job, size_t item)
 MC_INLINE void
 mc_norm_chunk (const McProducts *job, size_t item)
 {
-  mc_sum_chunk (false, job, item);
+  if (MC_TEAM > 1 || job->outcome.mask % MC_SUM_CHUNK != 0)
+    mc_sum_chunk (false, true, job, item);
+  else
+    mc_sum_chunk (false, false, job, item);
 }
 
 MC_INLINE void
 mc_dot_chunk (const McProducts *job, size_t item)
 {
-  mc_sum_chunk (true, job, item);
+  mc_sum_chunk (true, false, job, item);
 }
 
 MC_INLINE void

@@ -24,7 +24,7 @@ mc_weigh_leaf (const McTree *tree, size_t item)
   McAmplitudes values[STEPS];
   McReal sum = mc_splat (0);
 
-  mc_load_steps (tree->amplitudes, first, MC_LEAF_TEAM, STEPS, values);
+  mc_load_steps (tree->amplitudes, first, MC_LEAF_TEAM, STEPS, true, values);
   MC_UNROLL
   for (int step = 0; step < STEPS; step++)
     sum = mc_add_squares (sum, values[step]);
