@@ -42,9 +42,9 @@ def installed_package():
 
 @functools.cache
 def clone():
-    """Without CUDA, which the package has covered and which takes long."""
+    """Without CUDA and optimisation, which the package has covered and which take long."""
     source = SCRATCH / "clone"
-    options = [*os.getenv("GST_MC_SETUP", "").split(), "-Dcuda=disabled", "-Dtests=false"]
+    options = [*os.getenv("GST_MC_SETUP", "").split(), "-Dcuda=disabled", "-Doptimization=0", "-Dtests=false"]
     output_of("git", "clone", "--quiet", TOP.as_uri(), source)
     output_of("meson", "setup", *options, source / "build", source)
     return source

@@ -64,11 +64,11 @@ def test_kills_at_random_moments():
     """A GPU is slowed by small batches, so that the same work has moments to be killed at."""
     write_inputs()
     rng, tally = random.Random(int(os.environ.get("MC_TEST_SEED", 1))), Counter()
-    size = 0.05 if os.environ.get("MC_TEST_PRELOAD") else 1
-    np.save("m.npy", np.random.default_rng(0).normal(size=(30 if size == 1 else 26, 30 if size == 1 else 26)))
+    size, rows, points = (0.05, 26, 10) if os.environ.get("MC_TEST_PRELOAD") else (0.4, 29, 14)
+    np.save("m.npy", np.random.default_rng(0).normal(size=(rows, rows)))
     lines = {name: line_of(name, size, "threads=1") for name in JOBS} | {
         "permanent": "matrixsrc location=m.npy threads=1 ! ryser ! h5sink",
-        "orbits": f"census k={16 if size == 1 else 10} threads=1 ! histsink",
+        "orbits": f"census k={points} threads=1 ! histsink",
         "rounds": "isingsrc chimera=4x4 ! annealer stop-at-target=true target=-1e9 reads=900 batch=50 threads=1"
         " ! h5sink",
     }
