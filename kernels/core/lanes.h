@@ -42,7 +42,7 @@ typedef uint32_t McWord; /* 32 random bits */
 #define MC_UNROLL_SMALL MC_UNROLL_BY (7)
 #ifdef __AVX512F__
 #define MC_LANES 8
-#elif defined(__AVX2__)
+#elifdef __AVX2__
 #define MC_LANES 4
 #else
 #define MC_LANES 2

@@ -92,13 +92,13 @@ reserve_keys (McSums *sums, gsize needed, gboolean with_slots, GError **error)
 }
 
 MC_INLINE gboolean
-precedes (const uint32_t *key, const uint32_t *next, int words)
+precedes (const uint32_t *one, const uint32_t *other, int words)
 {
   int word = 0;
 
-  while (word + 1 < words && key[word] == next[word])
+  while (word + 1 < words && one[word] == other[word])
     word++;
-  return key[word] < next[word];
+  return one[word] < other[word];
 }
 
 /* As long as the keys come in rising order, as those of an enumeration do, each is new and none needs a slot. */

@@ -42,7 +42,7 @@ static const McNode *G_GNUC_PRINTF (3, 4) refuse (Parser *parser, const char *wh
     parser->error = g_error_new_valist (MC_ERROR, MC_ERROR_SETTING, format, arguments);
     g_prefix_error (&parser->error, "at position %d, ", (int) (where - parser->text) + 1);
   }
-  va_end (arguments);
+  va_end (arguments); /* NOLINT(clang-analyzer-security.VAList): it does not know C23's va_start */
   return make_leaf (parser, MC_CONSTANT, 0);
 }
 

@@ -103,8 +103,10 @@ match_row (Matching *matching, int row)
       distance[j] -= step;
     column = (int) (nearest & ((1 << RANK_BITS) - 1));
   }
+  /* NOLINTBEGIN(clang-analyzer-core.*): some column is always left to reach */
   for (; column != size; column = before[column])
     matching->row_of[column] = matching->row_of[before[column]];
+  /* NOLINTEND(clang-analyzer-core.*) */
 }
 
 MC_INLINE void

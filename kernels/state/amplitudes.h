@@ -158,7 +158,7 @@ mc_parts_across (McParts parts, int flip)
   /* SSE2 has only fixed shuffles. */
   const McParts near = flip & 1 ? mc_parts_pick (parts, parts, mc_part_numbers () ^ 1) : parts;
   return flip & 2 ? mc_parts_pick (near, near, mc_part_numbers () ^ (MC_WIDTH / 2)) : near;
-#elif defined(__clang__)
+#elifdef __clang__
   return mc_parts_pick (parts, parts, mc_part_numbers () ^ flip);
 #else
   return __builtin_shuffle (parts, mc_part_numbers () ^ flip);

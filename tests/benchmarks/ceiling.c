@@ -6,7 +6,7 @@
 #define TURNS 20'000'000
 #ifdef __AVX512F__
 #define LANES 8
-#elif defined(__AVX__)
+#elifdef __AVX__
 #define LANES 4
 #else
 #define LANES 2
