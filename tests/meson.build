@@ -25,8 +25,9 @@ if instrumented
   libasan = run_command(cc.cmd_array(), '-print-file-name=libasan.so', check: true).stdout().strip()
   test_environment.set('MC_TEST_PRELOAD', libasan)
   test_environment.set('UBSAN_OPTIONS', 'halt_on_error=1:print_stacktrace=1')
-  # GCC 12 guesses the size of a loaded library's thread-local storage, and its leak check crashes when that is wrong.
-  test_environment.set('ASAN_OPTIONS', 'intercept_tls_get_addr=0')
+  # The leak check guesses the size of a loaded library's thread-local storage, and crashes when that is wrong. Frames on
+  # the heap would make the kernels half as fast.
+  test_environment.set('ASAN_OPTIONS', 'intercept_tls_get_addr=0:detect_stack_use_after_return=0')
   test_environment.set('LSAN_OPTIONS',
     'print_suppressions=0:suppressions="@0@"'.format(meson.current_source_dir() / 'support/leaks.supp'))
   test_environment.set('G_SLICE', 'always-malloc')
@@ -41,6 +42,9 @@ endif
 # One at a time: each uses every core, and some check how soon a run stops.
 test_options = {'env': test_environment, 'depends': [prerequisites, typelib, embedding], 'protocol': 'tap', 'timeout': 1200, 'is_parallel': false}
 
+# Long tests of numbers, which do not turn on the versions of GStreamer and HDF5.
+numerical = ['annealing', 'boltzmann', 'census', 'circuits', 'generators', 'integrals', 'permanent', 'physics', 'sampling']
+
 foreach suite, names : {
   'kernels': ['anneal', 'bmcte', 'census', 'permanent', 'random', 'shots', 'sort', 'tally', 'unitary'],
   'elements': ['arrays', 'buffers', 'decimal'],
@@ -48,7 +52,7 @@ foreach suite, names : {
 }
   foreach name : names
     program = executable(suite + '-' + name, suite / name + '.c', dependencies: support)
-    test(name, program, suite: suite, kwargs: test_options)
+    test(name, program, suite: [suite] + (name in numerical ? ['numerical'] : []), kwargs: test_options)
   endforeach
 endforeach
 
@@ -56,7 +60,8 @@ endforeach
 python = find_program(get_option('python') != '' ? get_option('python') : ['/usr/bin/python3', 'python3'])
 foreach name : ['annealing', 'boltzmann', 'census', 'checkpoints', 'circuits', 'embedding', 'estimates', 'examples', 'fixtures', 'formats', 'generators', 'integrals',
   'manual', 'matrices', 'models', 'patterns', 'readers', 'sampling', 'shards', 'statefiles', 'states', 'watching'] + (cairo.found() ? ['plots'] : [])
-  test(name, python, args: files('pipelines' / name + '.py'), suite: 'pipelines', kwargs: test_options)
+  test(name, python, args: files('pipelines' / name + '.py'),
+    suite: ['pipelines'] + (name in numerical ? ['numerical'] : []), kwargs: test_options)
 endforeach
 test('includes', python, args: files('elements/includes.py'), suite: 'elements', kwargs: test_options)
 
