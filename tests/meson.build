@@ -42,7 +42,7 @@ endif
 # One at a time: each uses every core, and some check how soon a run stops.
 test_options = {'env': test_environment, 'depends': [prerequisites, typelib, embedding], 'protocol': 'tap', 'timeout': 1200, 'is_parallel': false}
 
-# Long tests of numbers, which do not turn on the versions of GStreamer and HDF5.
+# Long tests of numbers. CI runs them once, and not again under the sanitizers or with other libraries.
 numerical = ['annealing', 'boltzmann', 'census', 'circuits', 'generators', 'integrals', 'permanent', 'physics', 'sampling']
 
 foreach suite, names : {

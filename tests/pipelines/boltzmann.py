@@ -8,12 +8,9 @@ from ising import disguised, energies, frustrated, slice_distribution, surprise,
 
 # Within and across tiles, and in every quarter of a packed row.
 SITES = [3, 17, 70, 135, 199]
-# Under the sanitizers, which look for other faults, there is time only for a share of the reads.
-IS_INSTRUMENTED = bool(os.environ.get("MC_TEST_PRELOAD"))
 
 
 def sample(source, settings, reads=20000):
-    reads = min(reads, 1000) if IS_INSTRUMENTED else reads
     run(f"{source} ! annealer reads={reads} {settings} ! h5sink location=out.h5")
     return read("table/spins")
 
@@ -22,7 +19,7 @@ def check(spins, terms, beta, **quantum):
     """The same test must reject a temperature that is wrong by a tenth."""
     count = spins.shape[1]
     assert surprise(spins, slice_distribution(terms, count, beta, **quantum)) < 4
-    assert IS_INSTRUMENTED or surprise(spins, slice_distribution(terms, count, 1.1 * beta, **quantum)) > 4
+    assert surprise(spins, slice_distribution(terms, count, 1.1 * beta, **quantum)) > 4
 
 
 @on_both_devices
