@@ -42,8 +42,9 @@ endif
 # One at a time: each uses every core, and some check how soon a run stops.
 test_options = {'env': test_environment, 'depends': [prerequisites, typelib, embedding], 'protocol': 'tap', 'timeout': 1200, 'is_parallel': false}
 
-# Long tests of numbers. CI runs them once, and not again under the sanitizers or with other libraries.
-numerical = ['annealing', 'boltzmann', 'census', 'circuits', 'generators', 'integrals', 'permanent', 'physics', 'sampling']
+# CI runs these once, and not again under the sanitizers or with other libraries.
+long = ['annealing', 'boltzmann', 'census', 'circuits', 'generators', 'integrals', 'manual', 'permanent', 'physics',
+  'sampling']
 
 foreach suite, names : {
   'kernels': ['anneal', 'bmcte', 'census', 'permanent', 'random', 'shots', 'sort', 'tally', 'unitary'],
@@ -52,7 +53,7 @@ foreach suite, names : {
 }
   foreach name : names
     program = executable(suite + '-' + name, suite / name + '.c', dependencies: support)
-    test(name, program, suite: [suite] + (name in numerical ? ['numerical'] : []), kwargs: test_options)
+    test(name, program, suite: [suite] + (name in long ? ['long'] : []), kwargs: test_options)
   endforeach
 endforeach
 
@@ -61,7 +62,7 @@ python = find_program(get_option('python') != '' ? get_option('python') : ['/usr
 foreach name : ['annealing', 'boltzmann', 'census', 'checkpoints', 'circuits', 'embedding', 'estimates', 'examples', 'fixtures', 'formats', 'generators', 'integrals',
   'manual', 'matrices', 'models', 'patterns', 'readers', 'sampling', 'shards', 'statefiles', 'states', 'watching'] + (cairo.found() ? ['plots'] : [])
   test(name, python, args: files('pipelines' / name + '.py'),
-    suite: ['pipelines'] + (name in numerical ? ['numerical'] : []), kwargs: test_options)
+    suite: ['pipelines'] + (name in long ? ['long'] : []), kwargs: test_options)
 endforeach
 test('includes', python, args: files('elements/includes.py'), suite: 'elements', kwargs: test_options)
 
