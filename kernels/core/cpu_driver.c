@@ -52,11 +52,21 @@ describe (const McDevice *device)
                           device->threads == 1 ? "" : "s");
 }
 
+/* Asked once, since libgomp answers through a buffer that all threads share. */
+static gpointer
+count_cores (gpointer data G_GNUC_UNUSED)
+{
+  return GINT_TO_POINTER (omp_get_num_procs ());
+}
+
 static double
 speed (const McDevice *device)
 {
   static const double per_core[MC_ISAS] = { 4e9, 1.2e10, 2.4e10 };
-  return per_core[device->isa] * MIN (device->threads, omp_get_num_procs ());
+  static GOnce once = G_ONCE_INIT;
+  const int cores = GPOINTER_TO_INT (g_once (&once, count_cores, NULL));
+
+  return per_core[device->isa] * MIN (device->threads, cores);
 }
 
 static guint64
