@@ -171,33 +171,19 @@ mc_parts_negate (McWhere where, McParts parts)
   return (McParts) ((McWhere) parts ^ (where & (McWhere) (-(McParts) {})));
 }
 
-typedef McPart McSomeParts __attribute__ ((vector_size (MC_PART_BYTES * MC_LANES)));
-
-/* GCC 12 would convert each half apart. */
-MC_INLINE McReal
-mc_widen_parts (McSomeParts parts)
-{
-#if MC_PART_BYTES == 4 && MC_LANES == 8
-  return _mm512_cvtps_pd (parts);
-#elif MC_PART_BYTES == 4 && MC_LANES == 4
-  return _mm256_cvtps_pd (parts);
-#else
-  return __builtin_convertvector (parts, McReal);
-#endif
-}
-
 /* Multiplies and adds in double precision. */
 MC_INLINE McReal
 mc_add_products (McReal sum, McParts left, McParts right)
 {
+  typedef McPart Some __attribute__ ((vector_size (MC_PART_BYTES * MC_LANES)));
   const union {
     McParts whole;
-    McSomeParts pieces[MC_WIDTH / MC_LANES];
+    Some pieces[MC_WIDTH / MC_LANES];
   } one = { left }, other = { right };
 
   MC_UNROLL
   for (int piece = 0; piece < MC_WIDTH / MC_LANES; piece++)
-    sum += mc_widen_parts (one.pieces[piece]) * mc_widen_parts (other.pieces[piece]);
+    sum += __builtin_convertvector (one.pieces[piece], McReal) * __builtin_convertvector (other.pieces[piece], McReal);
   return sum;
 }
 
