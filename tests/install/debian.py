@@ -42,7 +42,7 @@ def installed_package():
 
 @functools.cache
 def clone():
-    """Without CUDA and optimisation, which the package has covered and which take long."""
+    """Without CUDA, which the package has covered, or optimisation. Both take long."""
     source = SCRATCH / "clone"
     options = [*os.getenv("GST_MC_SETUP", "").split(), "-Dcuda=disabled", "-Doptimization=0", "-Dtests=false"]
     output_of("git", "clone", "--quiet", TOP.as_uri(), source)
