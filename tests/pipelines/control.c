@@ -107,6 +107,8 @@ test_pause_then_stop (void)
     const gint64 since = g_get_monotonic_time ();
     clock_t used = 0;
 
+    /* The error is read after stopping. */
+    gst_pipeline_set_auto_flush_bus (GST_PIPELINE (pipeline), FALSE);
     reach_state (pipeline, GST_STATE_PAUSED);
     do {
       assert_prompt (since);
@@ -148,7 +150,6 @@ test_pause_with_stock_sink (void)
   g_autoptr (GstElement) pipeline =
       start_working ("unitarysrc ! modesampler samples=1e17 ! queue ! histreduce ! fakesink", &count);
 
-  gst_pipeline_set_auto_flush_bus (GST_PIPELINE (pipeline), TRUE);
   reach_state (pipeline, GST_STATE_PAUSED);
   reach_state (pipeline, GST_STATE_NULL);
 }

@@ -58,6 +58,8 @@ subject_new (const Job *job, const char *name, guint32 seed)
   g_strlcpy (subject.name, name, sizeof subject.name);
   g_string_replace (line, "NAME", name, 0);
   subject.pipeline = parse_line ("%s", line->str);
+  /* Errors are read after stopping. */
+  gst_pipeline_set_auto_flush_bus (GST_PIPELINE (subject.pipeline), FALSE);
   return subject;
 }
 

@@ -4,6 +4,20 @@
 
 static char *folder;
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* GLib abandons its first table of quarks when it fills, which the stock plugins' names nearly do alone. So the leak
+ * check passes over what libraries allocate as they are loaded, before this program's constructors. */
+[[gnu::used, gnu::section (".preinit_array")]] static void (*const pause_leak_check) (void) = __lsan_disable;
+
+[[gnu::constructor]] static void
+resume_leak_check (void)
+{
+  __lsan_enable ();
+}
+#endif
+
 void
 start_tests (int *argc, char ***argv)
 {
@@ -79,7 +93,6 @@ parse_arguments (const char *format, va_list arguments)
 
   g_test_message ("%s", line);
   g_assert_no_error (error);
-  gst_pipeline_set_auto_flush_bus (GST_PIPELINE (pipeline), FALSE);
   return gst_object_ref_sink (pipeline);
 }
 
