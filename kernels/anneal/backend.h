@@ -155,7 +155,8 @@ typedef struct {
   McSweeps sweeps;
   McSparse sparse;
   bool splits_groups; /* gives each byte of the words to a processor of its own */
-                      /* Only for one phase at a time. With no sites, it is the drawing that comes before the first. */
+  bool has_few_reads; /* chooses few_reads.h */
+  /* Only for one phase at a time. With no sites, it is the drawing that comes before the first. */
   McPhase phase;
   uint32_t items; /* in each chain */
 } McSparseJob;

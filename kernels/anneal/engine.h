@@ -9,7 +9,7 @@ typedef struct {
   McPrecision precision;
   guint32 slices;
   gboolean is_search; /* as against sampling, for which reads must be wholly independent */
-  gboolean has_few_reads;
+  guint32 few_reads;  /* all of the run, if few_reads.h could make them; or 0 */
   const McStop *stop;
 } McEngineRequest;
 
@@ -17,7 +17,8 @@ typedef struct {
   McDevice device;
   McPrecision precision;
   gboolean is_dense, shares_draws;
-  double scale; /* the energy that steps take as 1 */
+  guint32 few_reads; /* the most that few_reads.h makes */
+  double scale;      /* the energy that steps take as 1 */
   guint32 sites, words, slices;
   guint32 *site_of; /* each variable */
   const guint32 *device_site_of;

@@ -113,7 +113,7 @@ choose_arithmetic (McEngine *engine, Builder *builder, McEngineRequest request, 
   /* In a small model, reads that shared their draws would have too much in common. */
   const gboolean may_share = request.is_search && engine->sites >= 2 * MC_GROUP;
   const gboolean pays =
-      is_light && (engine->device.is_gpu ? may_share || digits <= 6 : may_share && !request.has_few_reads);
+      is_light && (engine->device.is_gpu ? may_share || digits <= 6 : may_share && request.few_reads == 0);
   if (!mc_engine_choose (engine, survey, request.precision, obstacle, pays, error))
     return FALSE;
 
@@ -126,6 +126,10 @@ choose_arithmetic (McEngine *engine, Builder *builder, McEngineRequest request, 
         PACKED_EDGE_COST * edges + engine->sites * (PACKED_COST + (engine->shares_draws ? 0. : PLANE_COST * digits));
     engine->cost *= engine->device.is_gpu ? 1 : 4;
     return TRUE;
+  }
+  if (request.few_reads > 0 && engine->precision == MC_SINGLE && !engine->device.is_gpu) {
+    engine->few_reads = request.few_reads;
+    engine->workspace = ((gsize) request.few_reads * engine->words + MC_GROUP) * sizeof (double);
   }
   edges = count_edges (builder, 0, &most);
   engine->cost = (REAL_EDGE_COST * edges + (double) REAL_COST * engine->sites) * request.slices;
@@ -342,12 +346,16 @@ mc_sparse_sweep (const McEngine *engine, const McSweeps *sweeps, GError **error)
   const McSparseJob job = { .sweeps = *sweeps,
                             .sparse = engine->sparse,
                             .splits_groups =
-                                engine->precision != MC_PACKED && room.split > 1 && share * room.split <= 2 };
+                                engine->precision != MC_PACKED && room.split > 1 && share * room.split <= 2,
+                            .has_few_reads = sweeps->chains.reads <= engine->few_reads };
   /* Both as fractions of the time that one processor takes for a chain. */
   const double apart = job.splits_groups ? SPLIT_OVERHEAD / room.split : 1;
   const double together = SPLIT_OVERHEAD * share;
 
-  if (!fits_a_processor (engine, room) || (apart - together) * engine->cost > PHASE_COST * engine->sparse.sweep_phases)
+  /* Few reads round in their own way, which must not depend on the threads. */
+  if (!job.has_few_reads
+      && (!fits_a_processor (engine, room)
+          || (apart - together) * engine->cost > PHASE_COST * engine->sparse.sweep_phases))
     return sweep_by_phases (engine, job, error);
   return backend->sparse (&engine->device, &job, engine->cost * sweeps->count, error);
 }

@@ -29,8 +29,10 @@ sparse (const McDevice *device, const McSparseJob *job, double cost, GError **er
 {
   const McChains *chains = &job->sweeps.chains;
 
-  if (chains->reads <= MC_FEW_READS && chains->per_group * chains->slices == 1 && job->sparse.precision == MC_SINGLE)
-    mc_sweep_few_reads (*job);
+  if (job->has_few_reads && chains->reads == 1)
+    mc_sweep_few_reads (*job, 1);
+  else if (job->has_few_reads)
+    mc_sweep_few_reads (*job, chains->reads);
   else
     mc_parallel_for (device, (gsize) chains->groups * chains->per_group, 1, cost, sweep_chains, job);
   return TRUE;

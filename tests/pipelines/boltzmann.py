@@ -48,6 +48,14 @@ def test_a_few_reads_are_the_first_of_many():
                 assert (sample(source, "sweeps=50", reads) == many[:reads]).all()
 
 
+def test_a_few_reads_keep_their_costs_between_launches():
+    """Whole couplings are not rounded, so even a run this long must make every flip alike."""
+    source, settings = "isingsrc chimera=48x48 fields=true couplings=bimodal", "sweeps=300 precision=single"
+    many = sample(source, settings, 32)
+    for reads, threads in (1, 1), (3, 8):
+        assert (sample(source, f"{settings} threads={threads}", reads) == many[:reads]).all()
+
+
 def test_instruction_sets_agree():
     for terms in frustrated(12, 2, whole=True), disguised(frustrated(5, 2, whole=True), SITES, 200):
         for precision in "packed", "single", "double":
