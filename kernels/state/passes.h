@@ -141,7 +141,7 @@ mc_collapse_amplitudes (const McUpdate *job, size_t item)
   mc_update_amplitudes (MC_UPDATE_COLLAPSE, job, item);
 }
 
-/* `selects`, a constant, is needed where the outcome holds only some of a chunk. */
+/* `selects`, a constant, is needed where the outcome holds only some of the amplitudes that a team has side by side. */
 MC_INLINE void
 mc_sum_chunk (bool has_ket, bool selects, const McProducts *job, size_t item)
 {
@@ -162,8 +162,12 @@ mc_sum_chunk (bool has_ket, bool selects, const McProducts *job, size_t item)
       mc_load_steps (job->ket, first + done, MC_TEAM, MC_DEPTH, selects, ket);
     MC_UNROLL
     for (int step = 0; step < MC_DEPTH; step++) {
+      const uint64_t index = first + done + mc_stride (MC_TEAM, step);
+
       if (selects)
-        bra[step] = mc_keep_outcome (bra[step], first + done + mc_stride (MC_TEAM, step), within);
+        bra[step] = mc_keep_outcome (bra[step], index, within);
+      else if (!has_ket && mc_chunk_is_outside (index, MC_SPAN, within))
+        continue;
       if (!has_ket)
         ket[step] = bra[step];
       re[0] = mc_add_products (re[0], bra[step].re, ket[step].re);
@@ -181,7 +185,7 @@ mc_sum_chunk (bool has_ket, bool selects, const McProducts *job, size_t item)
 MC_INLINE void
 mc_norm_chunk (const McProducts *job, size_t item)
 {
-  if (MC_TEAM > 1 || job->outcome.mask % MC_SUM_CHUNK != 0)
+  if (MC_TEAM > 1 || job->outcome.mask % MC_SPAN != 0)
     mc_sum_chunk (false, true, job, item);
   else
     mc_sum_chunk (false, false, job, item);

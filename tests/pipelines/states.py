@@ -53,6 +53,19 @@ def test_scale_set_and_collapse():
             check_state(result, dtype, f"{i}.h5")
 
 
+def test_norm_of_an_outcome_at_every_qubit():
+    """Lanes, vectors and chunks are each left out in their own way."""
+    for dtype in np.complex64, np.complex128:
+        state = random_state(np.random.default_rng(3), 14).astype(dtype)
+        outcomes = [(1 << qubit | top, 1 << qubit) for qubit in range(13) for top in (0, 1 << 13)]
+        branches = " ".join(f"t. ! statenorm mask={m} bits={b} ! h5sink location={m}.h5" for m, b in outcomes)
+        for os.environ["GST_MC_ISA"] in "baseline", "avx2", "":
+            run(f"{saved('a', state)} ! tee name=t {branches}")
+            for mask, bits in outcomes:
+                part = state[matching(state, mask, bits)].astype(complex)
+                assert np.allclose(read("table/norm", f"{mask}.h5"), np.vdot(part, part).real, 1e-12, 0)
+
+
 @on_both_devices
 def test_norm_dot_and_add():
     rng = np.random.default_rng(2)
