@@ -347,7 +347,7 @@ mc_sparse_sweep (const McEngine *engine, const McSweeps *sweeps, GError **error)
                             .sparse = engine->sparse,
                             .splits_groups =
                                 engine->precision != MC_PACKED && room.split > 1 && share * room.split <= 2,
-                            .has_few_reads = sweeps->chains.reads <= engine->few_reads };
+                            .has_few_reads = engine->few_reads > 0 && sweeps->chains.reads <= engine->few_reads };
   /* Both as fractions of the time that one processor takes for a chain. */
   const double apart = job.splits_groups ? SPLIT_OVERHEAD / room.split : 1;
   const double together = SPLIT_OVERHEAD * share;
