@@ -29,6 +29,7 @@ sparse (const McDevice *device, const McSparseJob *job, double cost, GError **er
 {
   const McChains *chains = &job->sweeps.chains;
 
+  /* As a constant, one read lets the compiler drop the other words of each draw. */
   if (job->has_few_reads && chains->reads == 1)
     mc_sweep_few_reads (*job, 1);
   else if (job->has_few_reads)
