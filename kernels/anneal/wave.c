@@ -84,7 +84,7 @@ start (McSolver *solver, const McWave *wave, const guint8 *initial, GError **err
                         .spins = solver->arrays[MC_WAVE_SPINS].data };
   const McStartJob job = { *chains, engine->device_site_of, initial, solver->options.initial_rows };
   return mc_device_zero (&engine->device, chains->spins, chains->groups * bytes[MC_WAVE_SPINS], error)
-         && (!(engine->is_dense || engine->few_reads > 0)
+         && (engine->workspace == 0
              || mc_device_zero (&engine->device, solver->arrays[MC_WAVE_WORKSPACE].data,
                                 chains->groups * bytes[MC_WAVE_WORKSPACE], error))
          && MC_BACKEND (mc_chains, &engine->device)
