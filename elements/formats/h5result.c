@@ -230,7 +230,11 @@ read_box (const GstMcH5Result *result, const char *group, const GstMcColumn *sha
 {
   g_autofree char *path = g_strconcat (group, "/", shape->name, NULL);
   g_auto (GstMcH5Lock) lock = gst_mc_h5_lock ();
-  g_auto (GstMcH5Id) dataset = H5Dopen2 (result->file, path, H5P_DEFAULT);
+  g_auto (GstMcH5Id) access = H5Pcreate (H5P_DATASET_ACCESS);
+
+  /* The cache closes with the dataset, so it would only copy each chunk once more. */
+  H5Pset_chunk_cache (access, 0, 0, 1);
+  g_auto (GstMcH5Id) dataset = H5Dopen2 (result->file, path, access);
   g_auto (GstMcH5Id) type = gst_mc_h5_type (shape->type);
   const hsize_t start[GST_MC_MAX_AXES + 1] = { problem, first };
   hsize_t size[GST_MC_MAX_AXES + 1] = { 1 };

@@ -141,11 +141,11 @@ mc_linear_bin (const McBinning *binning, double value)
 }
 
 MC_INLINE void
-mc_count_values (McCounter *counter, const McTallyMemory *memory, const void *values, size_t row, double weight,
-                 double squared)
+mc_count_values (McType type, McCounter *counter, const McTallyMemory *memory, const void *values, size_t row,
+                 double weight, double squared)
 {
   for (uint32_t bin = 0; bin < memory->bins; bin++) {
-    const double x = mc_value_at (memory->binning.type, values, row * memory->bins + bin);
+    const double x = mc_value_at (type, values, row * memory->bins + bin);
     mc_counter_add (counter, bin, weight * x, squared * x, squared * x * x);
   }
 }
@@ -190,8 +190,11 @@ mc_count_row (McBinsKind kind, int width, McCounter *counter, const McTallyMemor
     mc_count_modes (counter, width, modes, weight, squared);
   } else if (kind == MC_BINS_PAIR) {
     mc_count_pairs (counter, width, modes, weight, squared);
+  } else if (kind == MC_BINS_MEAN && MC_LANES > 1 && memory->binning.type == MC_FLOAT64) {
+    /* The commonest type is a constant, which saves the CPU a jump for each value. */
+    mc_count_values (MC_FLOAT64, counter, memory, values, row, weight, squared);
   } else if (kind == MC_BINS_MEAN) {
-    mc_count_values (counter, memory, values, row, weight, squared);
+    mc_count_values (memory->binning.type, counter, memory, values, row, weight, squared);
   } else if (kind == MC_BINS_LINEAR) {
     const uint32_t bin = mc_linear_bin (&memory->binning, mc_value_at (memory->binning.type, values, row));
     mc_counter_add (counter, bin, weight, squared, 0);
