@@ -6,6 +6,11 @@
 /* Beyond these, colours hold too few sites to share out, and a matrix is at most a few times the input. */
 #define LEAST_DENSITY 0.15
 #define LEAST_DENSE_SITES 40
+/* With too few reads to fill a GPU, a graph's sweep waits for each edge of each colour, so for about the square of its
+ * degree, and a matrix's for each site. */
+#define MOST_UNDERFILLING_READS 1024
+#define SQUARED_DEGREE_FOR_A_SITE 6
+#define MOST_THIN_MATRIX_SITES 4096
 /* Up to this range, rounding to single precision stays near 1% of the model's small terms. */
 #define MOST_SINGLE_RANGE 1e5
 /* Items of a chain are counted in 32 bits. */
@@ -61,15 +66,25 @@ mc_engine_choose (McEngine *engine, const McSurvey *survey, McPrecision wanted, 
   return TRUE;
 }
 
+static gboolean
+is_dense (const McDevice *device, double sites, double couplings, McEngineRequest request)
+{
+  const double degree = 2 * couplings / MAX (sites, 1);
+  /* A graph can pack couplings that a matrix cannot. */
+  const gboolean may_be_thin = device->is_gpu && request.reads > 0 && request.reads <= MOST_UNDERFILLING_READS
+                               && sites <= MOST_THIN_MATRIX_SITES && request.precision != MC_PACKED;
+
+  return sites >= LEAST_DENSE_SITES
+         && (couplings >= LEAST_DENSITY * sites * (sites - 1) / 2
+             || (may_be_thin && degree * degree >= SQUARED_DEGREE_FOR_A_SITE * sites));
+}
+
 gboolean
 mc_engine_init (McEngine *engine, const McDevice *device, const McModel *model, const McSurvey *survey,
                 McEngineRequest request, GError **error)
 {
-  const double sites = (double) model->variables;
-
   *engine = (McEngine){ .device = *device,
-                        .is_dense = sites >= LEAST_DENSE_SITES
-                                    && (double) survey->couplings >= LEAST_DENSITY * sites * (sites - 1) / 2,
+                        .is_dense = is_dense (device, (double) model->variables, (double) survey->couplings, request),
                         .sites = model->variables,
                         .words = (model->variables / MC_GROUP + 1) * MC_GROUP,
                         .slices = request.slices,

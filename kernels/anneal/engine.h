@@ -9,7 +9,7 @@ typedef struct {
   McPrecision precision;
   guint32 slices;
   gboolean is_search; /* as against sampling, for which reads must be wholly independent */
-  guint32 few_reads;  /* all of the run, if few_reads.h could make them; or 0 */
+  guint64 reads;      /* of the whole run if it is simulated annealing, or 0 */
   const McStop *stop;
 } McEngineRequest;
 

@@ -23,35 +23,40 @@ mc_add_group (int bits, McReal *sums, uint32_t mask, double term)
     sums[v] = mc_add_where (sums[v], mask >> (v * MC_LANES), term);
 }
 
+/* `count` is a constant. */
 MC_INLINE void
-mc_add_edges (bool in_double, int bits, const McSparse *sparse, const uint32_t *layer, uint32_t own, McSite list,
-              uint32_t first, McOpposed *sums)
+mc_add_edges (bool in_double, int bits, int count, const McSparse *sparse, const uint32_t *layer, uint32_t own,
+              McSite list, uint32_t first, McOpposed *sums)
 {
-  const int count = MC_EDGES_AT_ONCE (bits);
-  uint32_t differ[MC_MOST_EDGES_AT_ONCE];
+  uint32_t to[MC_MOST_EDGES_AT_ONCE];
   float singles[MC_MOST_EDGES_AT_ONCE];
   double doubles[MC_MOST_EDGES_AT_ONCE];
 
   MC_UNROLL
   for (int i = 0; i < count; i++) {
-    const uint32_t edge = mc_edge_place (false, list, i == 0 ? first : MIN (first + i, list.edges - 1));
-    differ[i] = layer[sparse->to[edge]] ^ own;
+    const uint32_t edge = mc_edge_place (false, list, first + i);
+    to[i] = sparse->to[edge];
     singles[i] = in_double ? 0 : ((const float *) sparse->weights)[edge];
     doubles[i] = in_double ? ((const double *) sparse->weights)[edge] : 0;
   }
+#ifdef __CUDACC__
+  /* The assembler would spread the loads among the sums, and the thread wait for each. */
+  if (count > 2)
+    __syncwarp (__activemask ());
+#endif
   MC_UNROLL
   for (int i = 0; i < count; i++) {
-    if (i > 0 && first + i >= list.edges)
-      break;
+    const uint32_t differ = layer[to[i]] ^ own;
+
     if (in_double) {
       sums->double_total += doubles[i];
-      mc_add_group (bits, sums->doubles, differ[i], doubles[i]);
+      mc_add_group (bits, sums->doubles, differ, doubles[i]);
       continue;
     }
     sums->single_total += singles[i];
     MC_UNROLL
     for (int v = 0; v < bits / MC_FLOAT_LANES; v++)
-      sums->singles[v] = mc_floats_add_where (sums->singles[v], differ[i] >> (v * MC_FLOAT_LANES), singles[i]);
+      sums->singles[v] = mc_floats_add_where (sums->singles[v], differ >> (v * MC_FLOAT_LANES), singles[i]);
   }
 }
 
@@ -93,15 +98,25 @@ mc_quarter_costs (bool in_double, int bits, const McSparse *sparse, const uint32
   const McSite whole = mc_site (sparse->sites[site]);
   const bool is_hub = MC_LANES == 1 && team.size > 1;
   const McSite list = is_hub ? mc_share_of (whole, team.rank) : whole;
+  const int most = MC_EDGES_AT_ONCE (bits);
   McOpposed sums = {};
   float rounded[MC_GROUP];
 
   for (uint32_t slice = span.first; slice < span.first + span.count; slice++) {
     const uint32_t *layer = spins + slice * words;
     const uint32_t own = layer[site];
+    uint32_t first = 0;
+
     MC_KEEP_LOOP
-    for (uint32_t first = 0; first < list.edges; first += MC_EDGES_AT_ONCE (bits))
-      mc_add_edges (in_double, bits, sparse, layer, own, list, first, &sums);
+    for (; first + most <= list.edges; first += most)
+      mc_add_edges (in_double, bits, most, sparse, layer, own, list, first, &sums);
+    MC_UNROLL
+    for (int count = MC_MOST_EDGES_AT_ONCE / 2; count > 0; count /= 2) {
+      if (count < most && (list.edges & count) != 0) {
+        mc_add_edges (in_double, bits, count, sparse, layer, own, list, first, &sums);
+        first += count;
+      }
+    }
   }
   if (is_hub)
     mc_join_team (in_double, bits, &sums);

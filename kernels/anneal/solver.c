@@ -76,9 +76,7 @@ set_up (McSolver *solver, const McDevice *device, const McModel *model, McSurvey
 {
   const McSolverOptions *options = &solver->options;
   const McEngineRequest request = { options->precision, options->method == MC_SQA ? options->slices : 1,
-                                    mc_is_search (options),
-                                    options->method == MC_SA && options->reads <= MC_FEW_READS ? options->reads : 0,
-                                    stop };
+                                    mc_is_search (options), options->method == MC_SA ? options->reads : 0, stop };
   McEngine *engine = &solver->engine;
 
   if (!mc_model_survey (model, survey, error) || !mc_may_continue (stop, error)

@@ -112,8 +112,8 @@ choose_arithmetic (McEngine *engine, Builder *builder, McEngineRequest request, 
   const int digits = obstacle == NULL ? digits_for (most) : 0;
   /* In a small model, reads that shared their draws would have too much in common. */
   const gboolean may_share = request.is_search && engine->sites >= 2 * MC_GROUP;
-  const gboolean pays =
-      is_light && (engine->device.is_gpu ? may_share || digits <= 6 : may_share && request.few_reads == 0);
+  const guint32 few_reads = request.reads <= MC_FEW_READS ? request.reads : 0;
+  const gboolean pays = is_light && (engine->device.is_gpu ? may_share || digits <= 6 : may_share && few_reads == 0);
   if (!mc_engine_choose (engine, survey, request.precision, obstacle, pays, error))
     return FALSE;
 
@@ -127,9 +127,9 @@ choose_arithmetic (McEngine *engine, Builder *builder, McEngineRequest request, 
     engine->cost *= engine->device.is_gpu ? 1 : 4;
     return TRUE;
   }
-  if (request.few_reads > 0 && engine->precision == MC_SINGLE && !engine->device.is_gpu) {
-    engine->few_reads = request.few_reads;
-    engine->workspace = ((gsize) request.few_reads * engine->words + MC_GROUP) * sizeof (double);
+  if (few_reads > 0 && engine->precision == MC_SINGLE && !engine->device.is_gpu) {
+    engine->few_reads = few_reads;
+    engine->workspace = ((gsize) few_reads * engine->words + MC_GROUP) * sizeof (double);
   }
   edges = count_edges (builder, 0, &most);
   engine->cost = (REAL_EDGE_COST * edges + (double) REAL_COST * engine->sites) * request.slices;

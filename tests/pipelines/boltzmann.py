@@ -147,4 +147,18 @@ def test_a_hub_samples_boltzmann():
         assert (abs(spins.mean(0) - [np.tanh(beta), *leaves]) < 4.5 / reads**0.5).all(), settings
 
 
+@on_both_devices
+def test_every_layout_of_a_thick_graph():
+    """When hot, each coupling is nearly alone. A GPU takes this model as a matrix for the fewer reads."""
+    random = np.random.default_rng(0)
+    pairs = np.argwhere(random.random((200, 200)) < 0.28) + [0, 200]
+    beta, couplings = 0.015, random.integers(1, 6, len(pairs)) * random.choice([-1, 1], len(pairs))
+    source = write([(i, k, j) for (i, k), j in zip(pairs.tolist(), couplings.tolist(), strict=True)])
+    for precision in "auto", "packed", "single", "double":
+        for reads in 1000, 2000, 6000:
+            sample(source, f"beta={beta} sweeps=12 precision={precision}", reads)
+            missed = read("table/energy").mean() + couplings @ np.tanh(beta * couplings)
+            assert abs(missed) < 4.5 * (couplings @ couplings / reads) ** 0.5, (precision, reads)
+
+
 main(globals())
